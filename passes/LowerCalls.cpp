@@ -1,9 +1,9 @@
 // lower-calls: replaces the parts of the x86-64 calling convention that the bytecode lacks, and
 // drops every attribute, since attributes promise things that a faulty program does not keep.
 //
-// A function copies its own by-value structs. A variadic call puts its unnamed arguments in a
-// buffer and passes that buffer's address as the only extra argument; va_start says that the
-// registers are used up, so the code that Clang wrote for va_arg reads the buffer.
+// A function copies its own by-value structs. A variadic call lays out its unnamed arguments as the
+// machine would, in saved registers and on a stack, and passes a va_list over them as the only
+// extra argument. So the code that Clang wrote for va_arg finds each of them, whatever its type.
 #include "passes/Ir.h"
 #include "passes/Passes.h"
 
@@ -16,12 +16,25 @@ using namespace llvm;
 namespace pcf {
 namespace {
 
-// The layout of va_list, from the System V x86-64 ABI.
+// From the System V x86-64 ABI.
 constexpr unsigned vaListBytes = 24;
-constexpr unsigned overflowAreaOffset = 8;
-constexpr unsigned overflowAreaField = 2;
-constexpr uint64_t noRegistersLeft = uint64_t{176} << 32 | 48; // fp_offset, gp_offset
 constexpr unsigned slotBytes = 8;
+
+// One kind of register, and where va_arg expects them to be saved.
+struct RegisterFile {
+    unsigned count;
+    unsigned bytesEach;
+    unsigned endOffset;
+    SmallVector<Value *> unnamed = {};
+
+    [[nodiscard]] unsigned startOffset() const { return endOffset - bytesEach * unnamed.size(); }
+};
+
+struct Placement {
+    RegisterFile general = {6, slotBytes, 48};
+    RegisterFile vector = {8, 2 * slotBytes, 176};
+    SmallVector<unsigned> stacked; // indices of unnamed arguments
+};
 
 void copyByValueParameters(Function &function) {
     IRBuilder<> builder(&*function.getEntryBlock().begin());
@@ -35,56 +48,94 @@ void copyByValueParameters(Function &function) {
     }
 }
 
-void packExtraArguments(CallInst &call) {
-    const unsigned named = call.getFunctionType()->getNumParams();
-    IRBuilder<> builder(&call);
-    Value *mark = builder.CreateStackSave();
-    AllocaInst *buffer = builder.CreateAlloca(builder.getInt8Ty(), nullptr, "arguments");
+// Clang has split each struct that fits the registers into scalars, and marked the others byval. It
+// leaves a 128-bit integer whole only if that does not fit.
+Placement placeArguments(const CallInst &call) {
+    Placement placement;
+    for (unsigned index = 0; index < call.arg_size(); index++) {
+        Value *argument = call.getArgOperand(index);
+        const bool isUnnamed = index >= call.getFunctionType()->getNumParams();
+        RegisterFile &file =
+            argument->getType()->isIntOrPtrTy() ? placement.general : placement.vector;
+        if (call.isByValArgument(index) || file.count == 0 ||
+            call.getDataLayout().getTypeAllocSize(argument->getType()) > file.bytesEach) {
+            if (isUnnamed) placement.stacked.push_back(index);
+            continue;
+        }
+        file.count--;
+        if (isUnnamed) file.unnamed.push_back(argument);
+    }
+    return placement;
+}
+
+Value *byteAt(IRBuilder<> &builder, Value *buffer, uint64_t offset) {
+    return builder.CreateConstGEP1_64(builder.getInt8Ty(), buffer, offset);
+}
+
+// The arguments take the last registers, so that a va_arg too many passes the end of the stack.
+Value *saveRegisters(IRBuilder<> &builder, const Placement &placement) {
+    Value *saved = builder.CreateAlloca(
+        ArrayType::get(builder.getInt8Ty(), placement.vector.endOffset), nullptr, "registers");
+    for (const RegisterFile *file : {&placement.general, &placement.vector}) {
+        for (const auto [index, argument] : enumerate(file->unnamed)) {
+            builder.CreateStore(
+                argument, byteAt(builder, saved, file->startOffset() + index * file->bytesEach));
+        }
+    }
+    return saved;
+}
+
+Value *fillStack(IRBuilder<> &builder, const CallInst &call, const Placement &placement) {
+    const DataLayout &layout = call.getDataLayout();
+    AllocaInst *stack = builder.CreateAlloca(builder.getInt8Ty(), nullptr, "stack");
     uint64_t offset = 0;
-    for (unsigned index = named; index < call.arg_size(); index++) {
+    for (const unsigned index : placement.stacked) {
         Value *argument = call.getArgOperand(index);
         llvm::Type *copied = call.getParamByValType(index);
-        const uint64_t size =
-            call.getDataLayout().getTypeAllocSize(copied ? copied : argument->getType());
-        Value *slot = builder.CreateConstGEP1_64(builder.getInt8Ty(), buffer, offset);
+        llvm::Type *type = copied ? copied : argument->getType();
+        const uint64_t size = layout.getTypeAllocSize(type);
+        offset = alignTo(offset, call.getParamAlign(index).value_or(layout.getABITypeAlign(type)));
         if (copied) {
-            builder.CreateMemCpy(slot, {}, argument, {}, size);
+            builder.CreateMemCpy(byteAt(builder, stack, offset), {}, argument, {}, size);
         } else {
-            builder.CreateStore(argument, slot);
+            builder.CreateStore(argument, byteAt(builder, stack, offset));
         }
         offset += alignTo(size, slotBytes);
     }
-    buffer->setAllocatedType(ArrayType::get(builder.getInt8Ty(), offset));
+    stack->setAllocatedType(ArrayType::get(builder.getInt8Ty(), offset));
+    return stack;
+}
 
-    SmallVector<Value *> arguments(call.arg_begin(), call.arg_begin() + named);
-    arguments.push_back(buffer);
+void packExtraArguments(CallInst &call) {
+    IRBuilder<> builder(&call);
+    Value *mark = builder.CreateStackSave();
+    const Placement placement = placeArguments(call);
+    const std::array<Value *, 4> fields = {builder.getInt32(placement.general.startOffset()),
+                                           builder.getInt32(placement.vector.startOffset()),
+                                           fillStack(builder, call, placement),
+                                           saveRegisters(builder, placement)};
+    Value *list =
+        builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), vaListBytes), nullptr, "list");
+    uint64_t offset = 0;
+    for (Value *field : fields) {
+        builder.CreateStore(field, byteAt(builder, list, offset));
+        offset += call.getDataLayout().getTypeAllocSize(field->getType());
+    }
+
+    SmallVector<Value *> arguments(call.arg_begin(),
+                                   call.arg_begin() + call.getFunctionType()->getNumParams());
+    arguments.push_back(list);
     Value *result = builder.CreateCall(call.getFunctionType(), call.getCalledOperand(), arguments);
     builder.CreateStackRestore(mark);
     replaceAndErase(call, result);
-}
-
-// va_arg rounds the buffer's cursor up for a type aligned to 16 bytes. A caller cannot match that,
-// as it sees a 128-bit integer as two of 64 bits, so neither side pads. Returns the cursor.
-Value *cursorBeforeRounding(const CallInst &rounding) {
-    const auto *step = dyn_cast<GetElementPtrInst>(rounding.getArgOperand(0));
-    auto *cursor = step ? dyn_cast<LoadInst>(step->getOperand(0)) : nullptr;
-    const auto *field = cursor ? dyn_cast<GEPOperator>(cursor->getPointerOperand()) : nullptr;
-    const auto *list = field ? dyn_cast<StructType>(field->getSourceElementType()) : nullptr;
-    if (!list || !list->hasName() || !list->getName().starts_with("struct.__va_list_tag")) {
-        return nullptr;
-    }
-    const auto *number = dyn_cast<ConstantInt>(field->getOperand(field->getNumOperands() - 1));
-    return number && number->equalsInt(overflowAreaField) ? cursor : nullptr;
 }
 
 void lowerCall(CallInst &call) {
     IRBuilder<> builder(&call);
     switch (call.getIntrinsicID()) {
     case Intrinsic::vastart:
-        builder.CreateStore(builder.getInt64(noRegistersLeft), call.getArgOperand(0));
-        builder.CreateStore(callPrimitive(Primitive::ExtraArguments, {}, &call),
-                            builder.CreateConstGEP1_64(builder.getInt8Ty(), call.getArgOperand(0),
-                                                       overflowAreaOffset));
+        builder.CreateMemCpy(call.getArgOperand(0), {},
+                             callPrimitive(Primitive::ExtraArguments, {}, &call), {}, vaListBytes);
         call.eraseFromParent();
         return;
     case Intrinsic::vacopy:
@@ -92,9 +143,6 @@ void lowerCall(CallInst &call) {
         call.eraseFromParent();
         return;
     case Intrinsic::vaend: call.eraseFromParent(); return;
-    case Intrinsic::ptrmask:
-        if (Value *cursor = cursorBeforeRounding(call)) replaceAndErase(call, cursor);
-        return;
     default: break;
     }
     if (call.getFunctionType()->isVarArg() && primitiveOf(&call) != Primitive::Print) {

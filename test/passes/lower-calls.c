@@ -35,8 +35,8 @@ long total(int rounds, ...) {
 }
 
 // CHECK-LABEL: @callTotal(
-// CHECK: %arguments = alloca [72 x i8]
-// CHECK: @total(i32 1, ptr %arguments)
+// CHECK: %stack = alloca [24 x i8]
+// CHECK: @total(i32 1, ptr %list)
 long callTotal(int a, int b) {
     return total(1, a, (__int128)b << 64, 2.0, (struct big){1, 2, b}, (struct mixed){1.5, a});
 }
