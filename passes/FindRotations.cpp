@@ -1,6 +1,7 @@
 // find-rotations: turns `x << k | x >> (w - k)` and its masked forms into one rotation, which for a
 // secret k costs half as much as the two shifts. The shifts stay behind, unused, wherever a count
-// could be too large, so the program faults as it did. Runs after simplify.
+// could be too large, so the program faults as it did. A secret count that is too large is no
+// fault, so the rotation must also give what the machine's shifts would. Runs after simplify.
 #include "passes/Ir.h"
 #include "passes/Passes.h"
 
@@ -48,6 +49,11 @@ bool complements(Value *count, Value *back, unsigned width, bool joinedByOr) {
            is_contained({count, reducedFrom(count, width)}, unwidened(subtracted));
 }
 
+// Whether the reference machine takes the counts of such shifts modulo their width.
+bool wrapsCounts(unsigned width) {
+    return width >= 32 && isPowerOf2_32(width);
+}
+
 // C rotates a narrow value as an int, and then cuts the result.
 Value *rotationFor(Instruction &result) {
     const bool isNarrow = isa<TruncInst>(result);
@@ -74,14 +80,24 @@ Value *rotationFor(Instruction &result) {
     const bool isLeft = complements(leftCount, rightCount, width, joinedByOr);
     if (!isLeft && !complements(rightCount, leftCount, width, joinedByOr)) return nullptr;
     Value *count = isLeft ? leftCount : rightCount;
-    // As an int, a narrow value can be shifted right out without a fault.
-    const bool isBounded = !reducedFrom(unwidened(isLeft ? rightCount : leftCount), width) ||
-                           reducedFrom(unwidened(count), width);
-    if (isNarrow && !isBounded) return nullptr;
+    Value *back = isLeft ? rightCount : leftCount;
+    const bool isCountReduced = isa<Constant>(count) || reducedFrom(unwidened(count), width);
+    const bool isBackReduced = isa<Constant>(back) || reducedFrom(unwidened(back), width);
+    const unsigned shiftWidth = joined->getType()->getIntegerBitWidth();
+    if (!isCountReduced || !isBackReduced) {
+        if (!wrapsCounts(shiftWidth)) return nullptr;
+        // Past a narrow width only one shift would wrap. At a full width both may give the value.
+        if (isNarrow ? isBackReduced || !isPowerOf2_32(width) : !joinedByOr) return nullptr;
+    }
     IRBuilder<> builder(&result);
-    return builder.CreateIntrinsic(
-        result.getType(), isLeft ? Intrinsic::fshl : Intrinsic::fshr,
-        {rotated, rotated, builder.CreateTrunc(count, result.getType())});
+    Value *rotation =
+        builder.CreateIntrinsic(result.getType(), isLeft ? Intrinsic::fshl : Intrinsic::fshr,
+                                {rotated, rotated, builder.CreateTrunc(count, result.getType())});
+    if (!isNarrow || isCountReduced) return rotation;
+    // As an int, a narrow value can be shifted right out, both ways at once.
+    Value *places = builder.CreateAnd(count, shiftWidth - 1);
+    Value *stays = builder.CreateICmpULE(places, ConstantInt::get(places->getType(), width));
+    return builder.CreateSelect(stays, rotation, Constant::getNullValue(result.getType()));
 }
 
 } // namespace
