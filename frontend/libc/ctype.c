@@ -1,4 +1,4 @@
-// An argument is EOF or a byte, so its low 8 bits decide: EOF and 255 are both in no class.
+// An argument is EOF or a byte, so its low 8 bits decide its class: EOF and 255 are both in none.
 #include "internal.h"
 
 #include <ctype.h>
@@ -34,10 +34,17 @@ int isascii(int c) {
     return (c & ~0x7f) == 0;
 }
 
+// As in glibc, a negative char other than EOF comes back unsigned, and what is no char unchanged.
+THIN static int change_case(int c, unsigned char first) {
+    const bool is_letter = (c >> 7 == 0) & (((c - first) & 0x7f) <= 'z' - 'a');
+    const bool is_negative_char = (c >> 7 == -1) & ((c & 0x7f) != 0x7f);
+    return c ^ (is_letter << 5) ^ (-is_negative_char & ~0xff);
+}
+
 int tolower(int c) {
-    return c ^ (within(c, 'A', 'Z') << 5);
+    return change_case(c, 'A');
 }
 
 int toupper(int c) {
-    return c ^ (within(c, 'a', 'z') << 5);
+    return change_case(c, 'a');
 }

@@ -19,6 +19,10 @@ THIN void free(void *object) {
 }
 
 void *realloc(void *old, size_t size) {
+    if (size == 0 && old != NULL) {
+        __pcf_free(old);
+        return NULL;
+    }
     void *moved = __pcf_malloc(size);
     if (old != NULL) {
         const size_t old_size = __pcf_extent(old);

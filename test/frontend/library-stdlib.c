@@ -19,7 +19,11 @@ static void run(void) {
     numbers[secret(1)] = 7;
     numbers = realloc(numbers, 4 * sizeof *numbers);
     SHOW(numbers[0] + numbers[1]);
-    free(numbers);
+    SHOW(realloc(numbers, 0) == NULL);
+    void *const empty[] = {malloc(0), calloc(0, 4), calloc(4, 0), realloc(NULL, 0)};
+    for (size_t i = 0; i < COUNT(empty); i++) SHOW(empty[i] != NULL && empty[i] != empty[i ^ 1]);
+    for (size_t i = 0; i < COUNT(empty); i++) free(empty[i]);
+    free(NULL);
     if (secret(0)) abort();
     if (secret(0)) {
         perror("never");
