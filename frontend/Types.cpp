@@ -39,7 +39,7 @@ clang::PrintingPolicy placelessPolicy(const clang::ASTContext &ast) {
 uint32_t TypeTable::add(QualType type, const std::string &subject, clang::SourceLocation location) {
     if (!checkSize(ast, type, subject, location)) return 0;
     obstacle = {};
-    const uint32_t index = convert(type, 1);
+    const uint32_t index = convert(type, 0);
     if (obstacle.reason.empty()) return index;
 
     const clang::SourceManager &manager = ast.getSourceManager();
@@ -67,8 +67,9 @@ bool checkSize(const clang::ASTContext &ast, QualType type, const std::string &s
 uint32_t TypeTable::convert(QualType type, unsigned depth) {
     type = type.getUnqualifiedType();
     const auto known = indices.find(type.getAsOpaquePtr());
-    const unsigned height = known != indices.end() ? heights[known->second] : 1;
-    if (depth + height - 1 > PCF_MAX_TYPE_DEPTH) {
+    const unsigned least = type->isArrayType() || type->isRecordType() ? 1 : 0;
+    const unsigned height = known != indices.end() ? heights[known->second] : least;
+    if (depth + height > PCF_MAX_TYPE_DEPTH) {
         obstacle.reason = "nests arrays and structs more than " +
                           std::to_string(PCF_MAX_TYPE_DEPTH) + " deep; flatten its type";
         return 0;
@@ -143,9 +144,9 @@ void TypeTable::addFields(const clang::RecordDecl &record, uint64_t start, unsig
 }
 
 uint32_t TypeTable::append(Type type) {
-    unsigned below = type.kind == PCF_TYPE_ARRAY ? heights[type.element] : 0;
-    for (const Field &field : type.fields) below = std::max(below, heights[field.type]);
-    heights.push_back(below + 1);
+    unsigned height = type.kind == PCF_TYPE_ARRAY ? heights[type.element] + 1 : 0;
+    for (const Field &field : type.fields) height = std::max(height, heights[field.type] + 1);
+    heights.push_back(height);
     types.push_back(std::move(type));
     return static_cast<uint32_t>(types.size() - 1);
 }

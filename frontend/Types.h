@@ -34,6 +34,7 @@ private:
         const clang::FieldDecl *field = nullptr; // the innermost that holds the cause
     };
 
+    // `depth` counts the arrays and structs around the type.
     uint32_t convert(clang::QualType type, unsigned depth);
     [[nodiscard]] Type convertScalar(clang::QualType type) const;
     void addFields(const clang::RecordDecl &record, uint64_t start, unsigned depth, Type &whole);
@@ -41,7 +42,7 @@ private:
 
     clang::ASTContext &ast;
     std::vector<Type> types;
-    std::vector<unsigned> heights; // how deeply each type nests
+    std::vector<unsigned> heights; // how deeply each type nests; 0 for a scalar
     std::map<const void *, uint32_t> indices;
     Obstacle obstacle;
 };

@@ -39,7 +39,7 @@ PCF_TO_BOTH int *refused(
     // CHECK: error: 'wide' holds 'long double'{{.*}}use integers, bool, float, double
     PCF_ALICE long double wide,
     // CHECK: error: 'nested' nests arrays and structs more than 64 deep
-    PCF_ALICE deep nested,
+    PCF_ALICE NEST(deep) nested,
     // CHECK: error: 'huge' is too large
     PCF_ALICE int huge[1L << 40],
     // CHECK: error: 'cube' has more than 16 dimensions
