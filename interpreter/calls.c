@@ -18,6 +18,7 @@ static uint64_t checked_secret_depth(machine *m) {
 }
 
 frame *pcf_push_frame(machine *m, uint32_t function, const uint32_t *arguments) {
+    heed_alarm(m);
     const code *callee = pcf_code(m, function);
     frame f = {.code = callee,
                .register_base = m->registers.count,

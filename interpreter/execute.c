@@ -52,6 +52,7 @@ ALWAYS_INLINE const instruction *follow(machine *m, const frame *f, datum *place
 ALWAYS_INLINE void repeat_loop(machine *m, frame *f, uint32_t depth) {
     m->loops.items[f->loop_base + depth].iterations++;
     count_visit(m);
+    heed_alarm(m);
     if (is_under_secret(m)) pcf_check_secret_iteration(m, f, depth);
     start_iteration(f, depth);
 }

@@ -9,6 +9,7 @@ struct pcf_job {
     const pcf_program *program;
     pcf_limits limits;
     pcf_host host;
+    const pcf_error *alarm;
     pcf_costs costs;
     bool has_stopped_at_reveal;
     // For each parameter.
@@ -123,6 +124,10 @@ const uint8_t *pcf_job_output(const pcf_job *job, uint32_t parameter, size_t *si
     return job->outputs[parameter];
 }
 
+void pcf_job_set_alarm(pcf_job *job, const pcf_error *alarm) {
+    job->alarm = alarm;
+}
+
 pcf_costs pcf_job_costs(const pcf_job *job) {
     return job->costs;
 }
@@ -198,6 +203,7 @@ static pcf_status run_task(pcf_job *job, task *t, pcf_error *error) {
     m->program = job->program;
     m->limits = job->limits;
     m->host = job->host;
+    m->alarm = job->alarm;
     m->backend = t->backend;
     m->wiring = t->wiring;
     m->here = t->here;

@@ -78,6 +78,11 @@ void pcf_job_set_input(pcf_job *job, uint32_t parameter, const uint8_t *image, s
 // What pcf_job_set_input was given, or null.
 const uint8_t *pcf_job_input(const pcf_job *job, uint32_t parameter, size_t *size);
 
+// Lets another thread end a run: it writes the message of `alarm`, and then stores a status other
+// than PCF_OK, with release order. The run fails with that at its next iteration or call. Null
+// removes the alarm.
+void pcf_job_set_alarm(pcf_job *job, const pcf_error *alarm);
+
 // Runs as `here`: one party, or both with a backend that holds both sides. Needs the public inputs
 // and those of `here`.
 PCF_MUST_CHECK pcf_status pcf_job_run(pcf_job *job, pcf_parties here, const pcf_backend *backend,

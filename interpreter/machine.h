@@ -73,6 +73,7 @@ struct machine {
     row_gadgets rows;
     ARRAY(struct circuit_plan *) circuit_plans;
 
+    const pcf_error *alarm; // or null
     pcf_error *error;
     bool has_faulted; // rather than been refused
     bool has_stopped_at_reveal;
@@ -81,6 +82,12 @@ struct machine {
 
 static inline frame *top_frame(machine *m) {
     return &m->frames.items[m->frames.count - 1];
+}
+
+static inline void heed_alarm(machine *m) {
+    if (!m->alarm || __atomic_load_n(&m->alarm->status, __ATOMIC_ACQUIRE) == PCF_OK) return;
+    *m->error = *m->alarm;
+    pcf_abandon(m, m->error->status);
 }
 
 static inline bool is_under_secret(const machine *m) {

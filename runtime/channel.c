@@ -10,6 +10,7 @@ enum { IN_BUFFER_SIZE = PCF_LARGEST_FILL + PCF_CHANNEL_BUFFER_SIZE };
 
 struct pcf_channel {
     pcf_transport transport;
+    const pcf_error *alarm;
     double timeout;
     uint64_t bytes_sent, bytes_received;
     pcf_window outgoing, incoming; // `outgoing` is closed while its bytes are on offer
@@ -29,6 +30,7 @@ pcf_status pcf_channel_new(const pcf_transport *transport, double timeout, pcf_c
         return pcf_fail_memory(error);
     }
     made->transport = *transport;
+    made->alarm = NULL;
     made->timeout = timeout;
     made->bytes_sent = made->bytes_received = 0;
     made->in_used = 0;
@@ -43,6 +45,14 @@ void pcf_channel_free(pcf_channel *channel) {
     channel->transport.close(channel->transport.state);
     // Touching the pages that a short run never used would slow it.
     pcf_wipe_and_free(channel, offsetof(pcf_channel, in) + channel->in_used + PCF_WINDOW_SLACK);
+}
+
+void pcf_channel_set_alarm(pcf_channel *channel, const pcf_error *alarm) {
+    channel->alarm = alarm;
+}
+
+const pcf_error *pcf_channel_alarm(const pcf_channel *channel) {
+    return channel->alarm;
 }
 
 static size_t unsent(const pcf_channel *channel) {

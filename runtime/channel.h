@@ -34,6 +34,11 @@ typedef struct pcf_transport {
 PCF_MUST_CHECK pcf_status pcf_channel_new(const pcf_transport *transport, double timeout,
                                           pcf_channel **channel, pcf_error *error);
 
+// Where a transport that watches the peer tells of its death, in the way that pcf_job_set_alarm
+// asks. It lasts as long as the channel, and is null unless it has been set.
+void pcf_channel_set_alarm(pcf_channel *channel, const pcf_error *alarm);
+const pcf_error *pcf_channel_alarm(const pcf_channel *channel);
+
 // For a party that stops early: does what it can to get all that was written to the peer. The
 // channel can then only be freed.
 void pcf_channel_hang_up(pcf_channel *channel);

@@ -1,12 +1,13 @@
-// While the party computes, a thread finishes its offer and sends empty frames as a pulse. While
-// the party waits for the peer it holds the lock, so two parties that wait for each other fall
-// silent, and time out.
+// While the party computes, a thread finishes its offer, sends empty frames as a pulse, and raises
+// an alarm if they find the peer dead. While the party waits for the peer it holds the lock, so two
+// parties that wait for each other fall silent, and time out.
 #include "runtime/connection.h"
 
 #include "runtime/address.h"
 #include "runtime/channel_window.h"
 #include "runtime/crypto.h"
 #include "runtime/frames.h"
+#include "runtime/liveness.h"
 #include "runtime/thread.h"
 #include "runtime/tls_stream.h"
 
@@ -14,12 +15,15 @@
 #include <errno.h>
 #include <math.h>
 #include <pthread.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 enum { PULSES_PER_TIMEOUT = 4 };
 
-static const double shortest_pulse = 0.01; // seconds, whatever the peer asks for
+// In seconds.
+static const double shortest_pulse = 0.01, longest_pulse = 5; // whatever the peer asks for
+static const double longest_sleep = 0.2;                      // between looks at the peer
 
 typedef enum offer_state { NO_OFFER, OFFER_WAITS, OFFER_IS_GOING, OFFER_HAS_GONE } offer_state;
 
@@ -35,6 +39,7 @@ struct pcf_connection {
     double last_send;
     // Kept until the party must send: what the peer sent before it left may still be enough.
     pcf_error send_error;
+    pcf_error alarm; // read without the lock
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -61,27 +66,43 @@ static void push(pcf_connection *self) {
 
 static double pulse_interval(const pcf_connection *self) {
     double interval = self->frames.peer_timeout_ms / 1e3 / PULSES_PER_TIMEOUT;
-    return interval > shortest_pulse ? interval : shortest_pulse;
+    if (interval < shortest_pulse) return shortest_pulse;
+    return interval < longest_pulse ? interval : longest_pulse;
 }
 
-static void show_life(pcf_connection *self) {
+static void show_life(pcf_connection *self, double interval) {
     if (self->has_pulse && self->frames.peer_timeout_ms > 0 && !self->frames.is_sending &&
-        pcf_now() - self->last_send >= pulse_interval(self)) {
+        pcf_now() - self->last_send >= interval) {
         pcf_frames_start(&self->frames, NULL, 0);
         self->last_send = pcf_now();
     }
     push(self);
 }
 
+// A peer that has stopped sending may be dead, or may be waiting for this party to reach the same
+// fault of the program. Only a dead one's host refuses a pulse.
+static void watch_peer(pcf_connection *self) {
+    int descriptor = self->frames.descriptor;
+    show_life(self, pcf_peer_has_stopped_sending(descriptor) ? 0 : pulse_interval(self));
+    if (can_send(self) && pcf_peer_is_unreachable(descriptor, self->timeout))
+        pcf_fail(&self->send_error, PCF_PEER_FAULT,
+                 "timed out: the peer's host answered nothing for %g s (see --timeout)",
+                 self->timeout);
+    if (can_send(self) || self->alarm.status != PCF_OK) return;
+    memcpy(self->alarm.message, self->send_error.message, sizeof self->alarm.message);
+    __atomic_store_n(&self->alarm.status, PCF_PEER_FAULT, __ATOMIC_RELEASE);
+}
+
 static void *run_pulse(void *state) {
     pcf_connection *self = state;
     pthread_mutex_lock(&self->lock);
     while (!self->is_closing) {
-        double wake = pcf_now() + pulse_interval(self) / 2;
+        double sleep = pulse_interval(self) / 2;
+        double wake = pcf_now() + (sleep < longest_sleep ? sleep : longest_sleep);
         time_t seconds = (time_t)wake;
         const struct timespec until = {seconds, (long)((wake - (double)seconds) * 1e9)};
         pthread_cond_timedwait(&self->changed, &self->lock, &until);
-        if (!self->is_closing) show_life(self);
+        if (!self->is_closing) watch_peer(self);
     }
     pthread_mutex_unlock(&self->lock);
     return NULL;
@@ -154,7 +175,7 @@ static pcf_status receive_frame(pcf_connection *self, uint8_t *data, size_t *siz
         // Taking in a slow link's data is work too, while the peer may be waiting for an answer.
         bool is_under_way = self->frames.frame_size > 0;
         if (*size > 0 || is_under_way)
-            show_life(self);
+            show_life(self, pulse_interval(self));
         else
             push(self);
         if (*size > 0 || (self->offer == OFFER_HAS_GONE && !is_under_way)) return PCF_OK;
@@ -303,7 +324,9 @@ pcf_status pcf_connection_channel(pcf_connection *self, pcf_channel **channel, p
                                      .close = close_transport,
                                      .offer = locked_offer,
                                      .hang_up = hang_up};
-    return pcf_channel_new(&transport, self->timeout, channel, error);
+    PCF_TRY(pcf_channel_new(&transport, self->timeout, channel, error));
+    pcf_channel_set_alarm(*channel, &self->alarm);
+    return PCF_OK;
 }
 
 static pcf_status open_pair_end(int descriptor, double timeout, pcf_channel **channel,

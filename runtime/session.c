@@ -17,7 +17,9 @@ static pcf_status converse(const pcf_session_options *options, pcf_job *job, pcf
     if (party->start) PCF_TRY(party->start(party->backend.state, peer_greeting, error));
     pcf_progress progress = {&party->backend, options->on_progress, options->state, 0};
     pcf_backend backend = options->on_progress ? pcf_progress_backend(&progress) : party->backend;
+    pcf_job_set_alarm(job, pcf_channel_alarm(channel));
     pcf_status status = pcf_job_run(job, role, &backend, error);
+    pcf_job_set_alarm(job, NULL);
     if (status == PCF_OK) return pcf_say_goodbye(job, channel, error);
     // The peer needs the rest of the stream to reach the same fault.
     if (status != PCF_PEER_FAULT) pcf_channel_hang_up(channel);

@@ -8,7 +8,7 @@ import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from parties import BACKENDS, HERE, PSK, PartiesTest, expected, finish
+from parties import BACKENDS, HERE, PSK, PartiesTest, await_work, expected, finish, port_of
 from relay import TO_ALICE, TO_BOB, Fault, LockstepRelay, Relay
 
 ENDLESS = {"rounds": 4_000_000_000}
@@ -175,6 +175,29 @@ class Peers(PartiesTest):
             self.fails(alice, r"\A\Z", -number)
             self.fails(bob, "the peer closed the connection")
         self.assertEqual(sorted(self.folder.iterdir()), before)
+
+    def test_a_killed_peer_ends_public_work(self):
+        # Neither the work nor the time-out would end within the test's patience.
+        for protection, depth, kills_alice in ("", 0, True), (PSK, 0, False), ("", 60, False):
+            flags = f"{protection} --timeout 100000"
+            alice = self.start_public_work("alice", f"--listen 0 {flags}", depth)
+            bob = self.start_public_work(
+                "bob", f"--connect localhost:{port_of(alice)} {flags}", depth
+            )
+            victim, survivor = (alice, bob) if kills_alice else (bob, alice)
+            await_work(survivor)
+            victim.kill()
+            self.fails(survivor, "the peer closed the connection")
+
+    def test_a_peer_that_waits_at_a_fault_is_not_taken_for_dead(self):
+        alice = self.start_public_work("alice", "--listen 0 --timeout 100000", 60)
+        flags = f"--connect localhost:{port_of(alice)} --timeout 100000 --max-call-depth 10"
+        bob = self.start_public_work("bob", flags, 60)
+        await_work(alice)
+        time.sleep(1)
+        self.assertIsNone(alice.poll())
+        alice.kill()
+        self.fails(bob, "--max-call-depth", status=1)
 
     def test_a_fault_of_the_program_is_the_same_on_both_sides(self):
         for backend, flags in itertools.product(BACKENDS, PROTECTIONS):

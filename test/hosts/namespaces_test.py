@@ -6,7 +6,7 @@ import sys
 import unittest
 
 import guide_test
-from parties import PSK, SKIPPED, expected, port_of
+from parties import PSK, SKIPPED, await_work, expected, port_of
 
 INSIDE = "PCF_TEST_IS_IN_NAMESPACE"
 UNSHARE = ["unshare", "--map-root-user", "--net", "--mount"]
@@ -70,6 +70,17 @@ class TwoHosts(guide_test.Guide):
         self.shell("sleep 0.5; ip link set dev alice down")
         for party in alice, bob:
             self.fails(party, "timed out")
+
+    def test_a_link_that_goes_down_ends_public_work(self):
+        flags = f"{PSK} --timeout 5"
+        alice = self.start_public_work("alice", f"--listen 192.0.2.1:0 {flags}")
+        address = f"192.0.2.1:{port_of(alice)}"
+        bob = self.start_public_work("bob", f"--connect {address} {flags}", within=self.bobs_host)
+        for party in alice, bob:
+            await_work(party)
+        self.shell("ip link set dev alice down")
+        for party in alice, bob:
+            self.fails(party, "timed out: the peer's host answered nothing for 5 s")
 
 
 def main():

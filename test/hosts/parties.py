@@ -6,6 +6,7 @@ import re
 import socket
 import subprocess
 import tempfile
+import time
 import unittest
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,6 +50,16 @@ def port_of(listener):
     raise AssertionError("the listener did not start")
 
 
+def await_work(process):
+    """Returns once the process has computed for longer than any start-up takes."""
+    while process.poll() is None:
+        fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(") ")[2].split()
+        if int(fields[11]) > os.sysconf("SC_CLK_TCK") / 2:
+            return
+        time.sleep(0.02)
+    raise AssertionError(finish(process).err)
+
+
 class PartiesTest(unittest.TestCase):
     """Works in a folder with phases.pcf and job.key."""
 
@@ -88,6 +99,13 @@ class PartiesTest(unittest.TestCase):
 
     def connect(self, port, flags="", inputs=None, host="127.0.0.1", **options):
         return self.party("bob", f"--connect {host}:{port} {flags}", inputs, **options)
+
+    def start_public_work(self, role, flags, depth=0, within=()):
+        """Starts a party of busy.c, which never ends and sends nothing after its hello."""
+        if not (self.folder / "busy.pcf").exists():
+            self.shell(f"pcfcc '{HERE}/programs/busy.c'")
+        inputs = f"--set depth={depth} --set {role[0]}=1"
+        return self.spawn([*within, *f"pcfrun busy.pcf --{role} {inputs} {flags}".split()])
 
     def hold_port(self):
         """A port that nobody else is given, but that a party can listen on."""
