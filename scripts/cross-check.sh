@@ -9,24 +9,26 @@ install_packages "${build_packages[@]}" python3 g++-aarch64-linux-gnu qemu-user
 [[ -v PCF_BIN ]] || build release
 native=$(realpath "${PCF_BIN:-$root/build/bin}")
 work=$root/build-aarch64
-openssl=$work/openssl/usr
+libraries=$work/libraries/usr
 
 # Unpacked here, with package lists of its own, so that the system gains no second architecture.
-fetch_openssl() (
+fetch_libraries() (
     mkdir -p "$work/apt/partial" && cd "$work/apt"
     local options=(-qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
         -o "Dir::State::Lists=$PWD" -o "Dir::Cache=$PWD" -o Dir::State::Status=/dev/null)
     apt-get "${options[@]}" update
-    apt-get "${options[@]}" download libssl-dev libssl3
-    for package in ./*.deb; do dpkg --extract "$package" "$work/openssl"; done
+    apt-get "${options[@]}" download libssl-dev libssl3 libcsv-dev libcsv3
+    for package in ./*.deb; do dpkg --extract "$package" "$work/libraries"; done
 )
-[[ -d $openssl ]] || fetch_openssl
+[[ -d $libraries ]] || fetch_libraries
 
 cmake -S "$root" -B "$work" -G Ninja --log-level=WARNING --toolchain "$root/cmake/aarch64.cmake" \
     -DCMAKE_BUILD_TYPE=Release -DPCF_BUILD_COMPILER=OFF -DPCF_BUILD_TESTS=OFF \
-    -DOPENSSL_INCLUDE_DIR="$openssl/include" \
-    -DOPENSSL_CRYPTO_LIBRARY="$openssl/lib/aarch64-linux-gnu/libcrypto.so" \
-    -DCMAKE_C_FLAGS="-isystem '$openssl/include/aarch64-linux-gnu'" >/dev/null
+    -DOPENSSL_INCLUDE_DIR="$libraries/include" \
+    -DOPENSSL_CRYPTO_LIBRARY="$libraries/lib/aarch64-linux-gnu/libcrypto.so" \
+    -DPCF_CSV_INCLUDE_DIR="$libraries/include" \
+    -DPCF_CSV_LIBRARY="$libraries/lib/aarch64-linux-gnu/libcsv.so" \
+    -DCMAKE_C_FLAGS="-isystem '$libraries/include/aarch64-linux-gnu'" >/dev/null
 cmake --build "$work" --target pcfrun --parallel "$(getconf _NPROCESSORS_ONLN)"
 
 # The cases are given a pcfrun that plays one role under qemu.
@@ -39,10 +41,10 @@ cat >"$mixed/pcfrun" <<'END'
 case $2 in --alice | --bob) set -- "$@" --backend "$backend" ${key:+--psk "$key"} ;; esac
 [ "$2" = "--$arm_role" ] || exec "$native/pcfrun" "$@"
 exec qemu-aarch64 -cpu max -L /usr/aarch64-linux-gnu \
-    -E "LD_LIBRARY_PATH=$openssl/lib/aarch64-linux-gnu" "$work/bin/pcfrun" "$@"
+    -E "LD_LIBRARY_PATH=$libraries/lib/aarch64-linux-gnu" "$work/bin/pcfrun" "$@"
 END
 chmod +x "$mixed/pcfrun"
-export native openssl work
+export native libraries work
 
 (($# > 0)) || set -- "$root/test/validation/cases"
 while read -r arm_role backend key; do

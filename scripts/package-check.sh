@@ -23,6 +23,7 @@ unpack() {
         elif [[ $needs =~ llvm|clang ]]; then
             fail "$name depends on LLVM"
         fi
+        [[ $name != pcf-runner || $needs == *libcsv* ]] || fail "$name does not ask for libcsv"
         dpkg-deb --extract packages/"$name"_*.deb "$folder"
     done
 }

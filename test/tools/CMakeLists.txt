@@ -1,4 +1,4 @@
-pcf_unit_test(values SOURCES values_test.cpp LIBRARIES pcf_values)
+pcf_unit_test(values SOURCES values_test.cpp tables_test.cpp LIBRARIES pcf_values)
 
 pcf_python_test(commands commands_test.py)
 

@@ -1,6 +1,7 @@
 #include "tools/values/CsvColumns.h"
 
 #include "tools/common/Text.h"
+#include "tools/values/CsvHeadings.h"
 
 #include <map>
 #include <set>
@@ -8,19 +9,8 @@
 namespace pcf {
 namespace {
 
-// "Unit Price" and "unit_price" both give "unitprice".
-std::string simplify(std::string_view name) {
-    std::string simple;
-    while (!name.empty()) {
-        const auto [code, size] = firstCharacter(name);
-        const std::string_view character = name.substr(0, std::max<size_t>(size, 1));
-        if (code >= 'A' && code <= 'Z')
-            simple += static_cast<char>(code - 'A' + 'a');
-        else if ((code >= 'a' && code <= 'z') || (code >= '0' && code <= '9') || code > 0xa0)
-            simple += trim(character);
-        name.remove_prefix(character.size());
-    }
-    return simple;
+CsvColumn makeColumn(size_t cell, const std::vector<uint32_t> &route, const Slot &slot) {
+    return {cell, route, slot.isScalar(), slot.kind() == PCF_TYPE_FLOAT, slot.isText()};
 }
 
 class HeaderMatcher {
@@ -36,9 +26,12 @@ public:
     // Returns false at the first problem.
     bool match(const Slot &slot, const std::string &name) {
         if (slot.size() == 0) return true;
-        const std::vector<size_t> cells = find(name);
+        std::vector<size_t> cells = find(name);
         const bool hasCellForEach = slot.isString() && cells.empty() && !find(name + "[0]").empty();
-        if (slot.isScalar() || (slot.isString() && !hasCellForEach)) return take(cells, name);
+        if (slot.isScalar() || (slot.isString() && !hasCellForEach)) {
+            if (cells.empty() && route.empty()) cells = find(singularOrPlural(name));
+            return take(cells, name, slot);
+        }
         for (uint32_t i = 0; i < slot.count(); i++) {
             route.push_back(i);
             if (!match(slot.child(i), name.empty() ? slot.fieldName(i) : name + slot.step(i)))
@@ -59,17 +52,17 @@ private:
         return exact.empty() ? found->second : exact;
     }
 
-    bool take(const std::vector<size_t> &cells, const std::string &name) {
+    bool take(const std::vector<size_t> &cells, const std::string &name, const Slot &slot) {
         if (cells.size() > 1)
             result.problem = "more than one column is named " + quote(name);
         else if (cells.empty() || !taken.insert(cells[0]).second)
             result.problem = "no column is named " + quote(name);
-        if (!cells.empty()) result.columns.push_back({cells[0], route});
+        if (!cells.empty()) result.columns.push_back(makeColumn(cells[0], route, slot));
         return result.problem.empty();
     }
 
     const CsvRow &header;
-    std::map<std::string, std::vector<size_t>> cellsByName;
+    std::map<SecretText, std::vector<size_t>> cellsByName;
     std::set<size_t> taken;
     std::vector<uint32_t> route;
 };
@@ -83,7 +76,7 @@ uint64_t countColumns(const Slot &slot, bool keepStrings) {
 void addInOrder(const Slot &slot, bool keepStrings, std::vector<uint32_t> &route,
                 std::vector<CsvColumn> &columns) {
     if (slot.isScalar() || (keepStrings && slot.isString())) {
-        columns.push_back({columns.size(), route});
+        columns.push_back(makeColumn(columns.size(), route, slot));
         return;
     }
     for (uint32_t i = 0; i < slot.count(); i++) {
@@ -101,7 +94,8 @@ CsvColumns matchHeader(const CsvRow &header, const std::string &name, const Slot
     return std::move(matcher.result);
 }
 
-CsvColumns matchInOrder(size_t width, const std::string &name, const Slot &element) {
+CsvColumns matchInOrder(size_t firstCell, size_t width, const std::string &name,
+                        const Slot &element) {
     Slot innermost = element;
     while (innermost.isArray() && !innermost.isText()) innermost = innermost.child(0);
     // Text is always a string; bytes are one only if there are too few columns for a number each.
@@ -112,10 +106,12 @@ CsvColumns matchInOrder(size_t width, const std::string &name, const Slot &eleme
     if (width == countColumns(element, keepStrings)) {
         std::vector<uint32_t> route;
         addInOrder(element, keepStrings, route, result.columns);
+        for (CsvColumn &column : result.columns) column.cell += firstCell;
         return result;
     }
-    result.problem = "the row has " + countOf(width, "cell") + ", but an element of " +
-                     quote(name) + " takes " + std::to_string(scalars);
+    result.problem = "the row has " + countOf(width, "cell") +
+                     (firstCell == 0 ? "" : " after its index, whose column has no heading") +
+                     ", but an element of " + quote(name) + " takes " + std::to_string(scalars);
     if (scalars == 1) result.problem += "; a header can pick the column by that name";
     if (scalars == 1 && innermost.kind() == PCF_TYPE_FLOAT)
         result.problem += ", or show that the commas are decimal";

@@ -6,7 +6,7 @@
 namespace pcf {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view decimalDigits = "0123456789";
 constexpr size_t npos = std::string_view::npos;
 
 char otherMark(char mark) {
@@ -14,7 +14,7 @@ char otherMark(char mark) {
 }
 
 size_t countDigits(std::string_view text) {
-    return std::min(text.find_first_not_of(digits), text.size());
+    return std::min(text.find_first_not_of(decimalDigits), text.size());
 }
 
 // The size of the thousands separator that starts `text`, if three digits follow it; else 0.
@@ -35,11 +35,9 @@ bool canLeadThousands(std::string_view number) {
 
 } // namespace
 
-void CsvNumbers::store(std::string_view cell, Place place, const Slot &slot, Image &image) {
-    const bool isFloat = slot.kind() == PCF_TYPE_FLOAT;
-    const std::string_view text = respell(cell, place, isFloat);
+void CsvNumbers::store(std::string_view text, const Slot &slot, Image &image) {
     if (text.empty()) throw BadValue("is empty");
-    if (!isFloat) {
+    if (slot.kind() != PCF_TYPE_FLOAT) {
         const Numeral numeral = parseNumeral(text);
         if (numeral.isValid && numeral.exponent > std::ssize(numeral.fraction))
             throw BadValue("has an exponent, so a spreadsheet may have dropped some of its digits; "
@@ -64,7 +62,10 @@ bool CsvNumbers::isScalar(std::string_view cell) {
     return isScalarText(numbers.respell(cell, {}, true));
 }
 
-// Returns the cell with a decimal point and without thousands separators.
+bool CsvNumbers::isGrouped(std::string_view cell) {
+    return cell.find(' ') != npos || cell.find(',') != cell.rfind(',');
+}
+
 std::string_view CsvNumbers::respell(std::string_view cell, Place place, bool isFloat) {
     cell = trim(cell);
     spelled.clear();

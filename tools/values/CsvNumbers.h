@@ -20,8 +20,11 @@ public:
         size_t column = 0;
     };
 
-    // Stores the scalar in a cell, or throws BadValue.
-    void store(std::string_view cell, Place place, const Slot &slot, Image &image);
+    // The cell with a decimal point and no thousands separators. It lasts until the next call.
+    std::string_view respell(std::string_view cell, Place place, bool isFloat);
+
+    // Stores a cell that has been respelled, or throws BadValue.
+    static void store(std::string_view text, const Slot &slot, Image &image);
 
     // A number that may have been misread, if there is one. Where no number shows the file's
     // decimal mark, fractions may use `usualMark`.
@@ -29,6 +32,9 @@ public:
 
     // Whether the cell is a scalar of any type.
     static bool isScalar(std::string_view cell);
+
+    // Whether the cell holds a space or several commas, which can also divide numbers.
+    static bool isGrouped(std::string_view cell);
 
 private:
     // What is known of '.' or of ',' as the decimal mark.
@@ -38,7 +44,6 @@ private:
         std::optional<Place> assumedByThousands;
     };
 
-    std::string_view respell(std::string_view cell, Place place, bool isFloat);
     char findDecimalMark(std::string_view number, Place place, bool isFloat);
     Mark &mark(char decimal) { return marks[decimal == ',' ? 1 : 0]; }
 

@@ -6,9 +6,6 @@
 
 namespace pcf {
 
-// Rows that are not blank, above the header or the first values.
-constexpr size_t maxTitleRows = 100;
-
 // Messages call the value `name`. A value that is not an array takes one row.
 void readCsv(TextStream &stream, const std::string &name, const Slot &slot, Image &image);
 

@@ -1,51 +1,52 @@
-// One row of a table at a time: lines, quotes and cells.
+// One record of a table, as cells.
 #pragma once
 
-#include "tools/values/TextStream.h"
+#include "tools/values/Secret.h"
+
+#include <string_view>
 
 namespace pcf {
 
 // Removes spaces and tabs, no-break and zero-width ones too, from both ends.
 std::string_view trim(std::string_view text);
 
+// The start of a line.
+struct CsvPosition {
+    uint64_t offset = 0;
+    uint64_t line = 1;
+};
+
 class CsvRow {
 public:
-    static constexpr char noDelimiter = '\n';
+    static constexpr char noDelimiter = '\0'; // which no text holds
 
-    explicit CsvRow(TextStream &text) : stream(text) {}
-
-    // Moves to the next line. Returns false at the end of the file.
-    bool advance();
-
-    // Divides the line into cells. A quoted cell may run on over more lines. Unquoted cells are
-    // trimmed, and empty cells at the end are dropped.
-    void split(char delimiter);
-
-    // The same, to find out what a line is: it reads no further, and forgives stray quotes.
-    void trySplit(char delimiter);
-
-    // Whether the last split met its delimiter outside quotes.
-    [[nodiscard]] bool wasDivided() const { return divided; }
+    void clear();
+    // A cell without quotes is trimmed.
+    void add(std::string_view cell, bool isQuoted);
 
     [[nodiscard]] size_t size() const { return ends.size(); }
+    // The size without any empty cells at the end.
+    [[nodiscard]] size_t width() const { return filled; }
     // Empty past the last cell.
     std::string_view operator[](size_t index) const;
 
-    [[nodiscard]] std::string_view text() const { return raw; }
-    [[nodiscard]] uint64_t line() const { return firstLine; }
-    [[noreturn]] void fail(const std::string &message) const;
+    [[nodiscard]] bool isOneQuotedCell() const { return size() == 1 && isLastQuoted; }
+    // A blank line, or delimiters alone. In a single column, "" is a value.
+    [[nodiscard]] bool isEmpty() const {
+        return filled == 0 && !isOneQuotedCell() && problem == nullptr;
+    }
+
+    char delimiter = noDelimiter;
+    CsvPosition start;
+    CsvPosition next;
+    bool hasStrayQuote = false;    // within a cell that is not quoted, as in 5" bolt
+    const char *problem = nullptr; // why this is no record; it is then one line, with no cells
 
 private:
-    void appendLine();
-    void divide(char delimiter, bool isStrict);
-    size_t takeQuoted(size_t position, bool isStrict);
-
-    TextStream &stream;
-    uint64_t firstLine = 0;
-    SecretText raw;
     SecretText cells;           // one after another
     std::vector<uint32_t> ends; // of each within `cells`
-    bool divided = false;
+    size_t filled = 0;
+    bool isLastQuoted = false;
 };
 
 } // namespace pcf

@@ -34,6 +34,10 @@ class SecretText : public std::basic_string<char, std::char_traits<char>, Wiping
 public:
     // A short string would lie within the object, out of the allocator's reach.
     SecretText() { reserve(sizeof(SecretText)); }
+    SecretText(const SecretText &other) : SecretText() { assign(other); }
+    SecretText(SecretText &&) noexcept = default;
+    SecretText &operator=(const SecretText &) = default;
+    SecretText &operator=(SecretText &&) noexcept = default;
 };
 
 // A parameter's bytes, zero at first. Memory past the last write is never touched, so a huge bound
