@@ -182,6 +182,8 @@ TEST_CASE("a heading does not become a row, nor a row a title") {
                 {
                     {"char[1][4]", "Customers\n\nv\nAda\n", R"(["Ada"])"},
                     {"char[1][4]", "Too long for a value\nv\nAda\n", R"(["Ada"])"},
+                    {"char[1][9]", "Report\n\"\"\nv\nAda\n", R"(["Ada"])"},
+                    {"char[1][9]", "# draft\nv\nAda\n", R"(["Ada"])"},
                     {"char[2][4]", "V\nAda\nv\n", R"(["Ada", "v"])"},
                     {"char[1][2][4]", "v[0],v[1]\nAda,King\n", R"([["Ada", "King"]])"},
                     {"i32[2][2]", "a,b\n0,1\n1,0\n", "[[0, 1], [1, 0]]"},
@@ -284,6 +286,8 @@ TEST_CASE("a row of totals does not become a row") {
         {"i32[N]", "who,v\nAda,10\nBob,20\nAverage,15\n", "4: " + problem},
         {"i32[N]", "v,who\n10,Ada\n20,Bob\n30,Total north\n5,Cy\n", "4: " + problem},
         {"f64[N]", "who;v\nAda;0,1\nBob;0,3\n\nGrand total:;0,5\n", "5: " + problem},
+        {"f64[N]", "v,who\n0.1,Ada\n0.3,Bob\n0.5,TOTAL\n", "4: " + problem},
+        {"i32[N]", "who,v\nTotal,30\nAda,10\nBob,20\n", "2: " + problem},
         {"f64[N]", "10.1\n20.2\n5\n35.3\n", "4: " + problem},
         {"i32[N][2]", "1,20\n4,30\n9,10\n14,60\n", "4: " + problem},
         {"char[N][9]", "v\nAda\nBob\nTotal: 2\n", "4: " + problem},

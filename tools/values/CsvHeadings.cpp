@@ -59,8 +59,11 @@ bool headsNumbers(std::string_view cell, const std::string &name) {
             (heading == simplify(name) || heading == simplify(singularOrPlural(name))));
 }
 
+bool isComment(const CsvRow &row) {
+    return row[0].starts_with("# ");
+}
+
 bool readsAsHeadings(const CsvRow &row) {
-    if (row[0].starts_with("# ")) return true;
     std::string_view firstName;
     size_t filled = 0;
     for (size_t i = 0; i < row.width(); i++) {

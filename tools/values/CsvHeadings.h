@@ -15,8 +15,11 @@ std::string singularOrPlural(const std::string &name);
 // name with a unit. Any other word could stand for a number that is missing.
 bool headsNumbers(std::string_view cell, const std::string &name);
 
+// Whether it starts with "# ", as NumPy writes a heading.
+bool isComment(const CsvRow &row);
+
 // Whether a row above several columns of numbers is words, and not values that are all mistyped or
-// missing: two different names, one name alone, or a comment as NumPy writes it.
+// missing: two different names, or one name alone.
 bool readsAsHeadings(const CsvRow &row);
 
 // Whether the first column has no heading, as pandas and R write a row index.

@@ -151,9 +151,10 @@ private:
         // This may be the rest of a header that a bad quote has cut in two.
         if (header.hasStrayQuote && top.back().problem != nullptr)
             fail(top.back(), top.back().problem);
-        if (top.back().next.line != header.start.line) return;
+        if (top.back().next.line != header.start.line || top.back().width() == 0) return;
         const bool hasNumbers = std::ranges::any_of(layout.columns, &CsvColumn::isScalar);
         for (const CsvRow &title : top) {
+            if (isComment(title)) continue;
             const CsvRow row = splitAt(title.start, header.delimiter);
             const auto fits = [&](const CsvColumn &column) {
                 const std::string_view cell = row[column.cell];
@@ -246,9 +247,8 @@ private:
     void checkHeadings(const CsvRow &headings, const CsvRow &values) const {
         if (headings.problem != nullptr) fail(headings, headings.problem);
         if (headsIndex(headings) && numbersColumns(headings, 1)) return;
-        const bool isComment = headings[0].starts_with("# ");
-        if (!readsAsHeadings(headings) || (values.width() <= 1 && !isComment))
-            refuseAsHeading(headings);
+        if (isComment(headings)) return;
+        if (values.width() <= 1 || !readsAsHeadings(headings)) refuseAsHeading(headings);
     }
 
     [[noreturn]] void refuseAsHeading(const CsvRow &row) const {

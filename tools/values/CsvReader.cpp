@@ -34,7 +34,7 @@ public:
                 readRow();
         }
         checkNumbers();
-        if (totals.endsInTotals()) refuseTotals();
+        if (const auto line = totals.findAtEitherEnd()) refuseTotals(*line);
         if (elementsRead != needed) refuseLength();
     }
 
@@ -62,7 +62,7 @@ private:
             return;
         }
         readElement(0);
-        if (totals.endRow(row)) refuseTotals();
+        if (totals.endRow(row)) refuseTotals(lastLine);
     }
 
     void checkWidth() const {
@@ -150,10 +150,10 @@ private:
                              "fractions with another number of digits");
     }
 
-    [[noreturn]] void refuseTotals() const {
-        records.fail(lastLine, "this looks like a row of totals; delete it, or if it is data, "
-                               "give " +
-                                   quote(name) + " as JSON");
+    [[noreturn]] void refuseTotals(uint64_t line) const {
+        records.fail(line, "this looks like a row of totals; delete it, or if it is data, "
+                           "give " +
+                               quote(name) + " as JSON");
     }
 
     [[noreturn]] void refuseLength() const {

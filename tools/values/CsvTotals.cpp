@@ -12,17 +12,19 @@
 namespace pcf {
 namespace {
 
-constexpr std::array<std::string_view, 13> sumWords = {
-    "total", "totals", "subtotal", "grand",  "sum",     "summe", "gesamt",
-    "somme", "suma",   "totale",   "totaal", "overall", "all"};
-constexpr size_t sureSumWords = 11; // the rest also name things
+constexpr std::array<std::string_view, 11> sumWords = {"total", "totals", "subtotal", "grand",
+                                                       "sum",   "summe",  "gesamt",   "somme",
+                                                       "suma",  "totale", "totaal"};
+constexpr std::array<std::string_view, 2> wholeWords = {"all", "overall"};
 constexpr std::array<std::string_view, 3> meanWords = {"average", "avg", "mean"};
 
 struct Label {
     size_t words = 0;
-    size_t sureWords = 0;
-    bool saysSum = false;
+    size_t sumWords = 0;
+    bool saysWhole = false;
     bool saysMean = false;
+
+    [[nodiscard]] bool saysOnlySum() const { return words != 0 && sumWords == words; }
 };
 
 Label readLabel(std::string_view cell) {
@@ -36,11 +38,22 @@ Label readLabel(std::string_view cell) {
         next += std::ssize(word);
         const auto isThis = [&](std::string_view known) { return isWord(word, known); };
         label.words++;
-        if (std::ranges::any_of(std::span(sumWords).first(sureSumWords), isThis)) label.sureWords++;
-        label.saysSum |= std::ranges::any_of(sumWords, isThis);
+        if (std::ranges::any_of(sumWords, isThis)) label.sumWords++;
+        label.saysWhole |= std::ranges::any_of(wholeWords, isThis);
         label.saysMean |= std::ranges::any_of(meanWords, isThis);
     }
     return label;
+}
+
+// The first cell that has words.
+Label findLabel(const CsvRow &row) {
+    for (size_t i = 0; i < row.width(); i++)
+        if (const Label label = readLabel(row[i]); label.words != 0) return label;
+    return {};
+}
+
+bool isSum(double number, double sum) {
+    return number != 0 && std::abs(number - sum) <= 1e-12 * std::abs(sum);
 }
 
 } // namespace
@@ -52,7 +65,7 @@ void CsvTotals::addNumber(size_t column, std::string_view text) {
     Column &above = columns[column];
     evidence.numbers++;
     if (number != 0 && rowsAbove != 0) {
-        if (std::abs(number - above.sum) <= 1e-12 * std::abs(above.sum)) {
+        if (isSum(number, above.sum)) {
             evidence.sums++;
             if (above.positives >= 3 && !above.hasNegatives && number >= 10 &&
                 number > above.largest)
@@ -62,6 +75,7 @@ void CsvTotals::addNumber(size_t column, std::string_view text) {
         if (std::abs(number - (above.sum / static_cast<double>(rowsAbove))) <= 0.5)
             evidence.means++;
     }
+    if (rowsAbove == 0) above.first = number;
     above.sum += number;
     above.largest = std::max(above.largest, number);
     above.positives += number > 0 ? 1 : 0;
@@ -70,28 +84,38 @@ void CsvTotals::addNumber(size_t column, std::string_view text) {
 
 bool CsvTotals::endRow(const CsvRow &row) {
     const Evidence found = std::exchange(evidence, {});
-    size_t first = 0;
-    while (first < row.width() && row[first].empty()) first++;
-    const Label label = readLabel(row[first]);
+    const Label label = findLabel(row);
     const bool startsWithDigit = !row[0].empty() && row[0][0] >= '0' && row[0][0] <= '9';
     const bool startsOddly =
-        row[0].empty() ? allStartFilled : allStartWithDigit && label.words != 0 && !startsWithDigit;
+        row[0].empty() ? allStartFilled
+                       : allStartWithDigit && !startsWithDigit && readLabel(row[0]).words != 0;
+    const bool isSummary = (found.sums != 0 && (startsOddly || label.saysWhole)) ||
+                           (found.means != 0 && label.saysMean && label.words == 1);
+    const bool isAllSums = found.numbers != 0 && found.strikingSums == found.numbers;
 
-    isTotalsIfLast = rowsAbove != 0 &&
-                     ((label.words != 0 && label.sureWords == label.words) ||
-                      (rowsAbove >= 2 && found.sums != 0 && startsOddly) ||
-                      (rowsAbove >= 2 && found.means != 0 && label.saysMean && label.words == 1) ||
-                      (found.numbers != 0 && found.strikingSums == found.numbers));
+    totalsIfLastLine.reset();
+    if ((rowsAbove >= 1 && label.saysOnlySum()) || (rowsAbove >= 2 && isSummary) || isAllSums)
+        totalsIfLastLine = row.start.line;
+    if (rowsAbove == 0 && (label.sumWords != 0 || label.saysWhole))
+        labelledFirstLine = row.start.line;
     allStartFilled &= !row[0].empty();
     allStartWithDigit &= startsWithDigit;
     rowsAbove++;
 
     for (size_t i = 0; found.sums != 0 && i < row.width(); i++) {
         const Label cell = readLabel(row[i]);
-        if (cell.sureWords != 0 && (rowsAbove > 2 || cell.sureWords == cell.words)) return true;
-        isTotalsIfLast |= rowsAbove > 2 && cell.saysSum;
+        if (rowsAbove > 2 ? cell.sumWords != 0 : cell.saysOnlySum()) return true;
     }
     return false;
+}
+
+std::optional<uint64_t> CsvTotals::findAtEitherEnd() const {
+    const auto startsWithSum = [](const Column &column) {
+        return isSum(column.first, column.sum - column.first);
+    };
+    if (labelledFirstLine && rowsAbove > 2 && std::ranges::any_of(columns, startsWithSum))
+        return labelledFirstLine;
+    return totalsIfLastLine;
 }
 
 } // namespace pcf

@@ -3,6 +3,8 @@
 
 #include "tools/values/CsvRow.h"
 
+#include <optional>
+
 namespace pcf {
 
 class CsvTotals {
@@ -15,11 +17,12 @@ public:
     // Ends the current row. Returns whether it is totals, whatever may follow it.
     bool endRow(const CsvRow &row);
 
-    // Whether the row that ended last would be totals if no other followed.
-    [[nodiscard]] bool endsInTotals() const { return isTotalsIfLast; }
+    // After the last row: its line or the first row's, if that is totals.
+    [[nodiscard]] std::optional<uint64_t> findAtEitherEnd() const;
 
 private:
     struct Column {
+        double first = 0;
         double sum = 0;
         double largest = 0;
         uint64_t positives = 0;
@@ -39,7 +42,8 @@ private:
     uint64_t rowsAbove = 0;
     bool allStartFilled = true;
     bool allStartWithDigit = true;
-    bool isTotalsIfLast = false;
+    std::optional<uint64_t> labelledFirstLine;
+    std::optional<uint64_t> totalsIfLastLine;
 };
 
 } // namespace pcf
