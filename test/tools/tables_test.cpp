@@ -107,6 +107,7 @@ TEST_CASE("numbers divided by spaces are not joined") {
         {"i32[N]", "1 100\n2 200\n3 300\n", "1: " + problem},
         {"f64[N]", "1 100.5\n2 200.5\n", "1: " + problem},
         {"i32[N]", "100 200 300\n", "1: " + problem},
+        {"i32[N]", "1 100\t\n2 200\t\n", "1: " + problem},
         {"i32[N]", "2\n1 100\n2 200\n", "2: " + problem},
         {"i32[N]", "v\n1 100\n2 200\n", "2: " + problem},
         {"i32[N]", "v\n100,200,300\n", "2: " + problem},

@@ -55,7 +55,7 @@ private:
                              (isAllText && model.size() == 1 ? ", or write \"\" for no text" : ""));
         checkWidth();
         if (isAllText) checkNotHeader();
-        if (model.size() == 1 && layout.columns[0].isScalar) noteSeparators();
+        if (model.width() == 1 && layout.columns[0].isScalar) noteSeparators();
         if (layout.isAcross) {
             for (size_t shift = 0; layout.columns[0].cell + shift < row.width(); shift++)
                 readElement(shift);
