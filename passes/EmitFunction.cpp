@@ -161,7 +161,7 @@ private:
 
     pcf_operand operand(const Value *value) {
         const auto *constant = dyn_cast<Constant>(value);
-        return constant ? tables.constant(tables.evaluate(*constant)) : operands.at(value);
+        return constant ? tables.constant(*constant) : operands.at(value);
     }
 
     std::vector<pcf_operand> operandList(iterator_range<const Use *> values) {

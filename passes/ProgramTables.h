@@ -21,8 +21,8 @@ public:
     }
     const char *keep(llvm::StringRef text);
 
-    pcf_operand constant(const llvm::APInt &value);
-    [[nodiscard]] llvm::APInt evaluate(const llvm::Constant &value);
+    pcf_operand constant(const llvm::APInt &number) { return intern({number}); }
+    pcf_operand constant(const llvm::Constant &value) { return intern(evaluate(value)); }
     [[nodiscard]] uint32_t functionIndex(const llvm::Function &function) const;
 
     // From its index in the signature to that in the program, which has only those it calls.
@@ -37,15 +37,29 @@ public:
     void fill(pcf_program &program);
 
 private:
-    void addGlobal(const llvm::GlobalVariable &variable);
-    void write(const llvm::Constant &value, uint64_t offset, std::vector<uint8_t> &bytes);
-    llvm::APInt evaluateExpression(const llvm::ConstantExpr &expression);
+    struct Scalar {
+        llvm::APInt bits;
+        uint32_t object = 0; // as in a pcf_constant
+    };
+    struct Image {
+        std::vector<uint8_t> bytes;
+        std::vector<pcf_stored_pointer> pointers;
+    };
+
+    void defineGlobal(const llvm::GlobalVariable &variable, pcf_global &global);
+    void write(const llvm::Constant &value, uint64_t offset, Image &image);
+    Scalar evaluate(const llvm::Constant &value);
+    Scalar evaluateExpression(const llvm::ConstantExpr &expression);
+    Scalar combine(unsigned opcode, const Scalar &left, const Scalar &right);
+    // The bits alone. The global that they came from, if any, is then exposed.
+    llvm::APInt plain(const Scalar &value);
+    pcf_operand intern(const Scalar &value);
 
     const llvm::DataLayout &layout;
     Diagnostics &diagnostics;
     llvm::BumpPtrAllocator arena;
-    llvm::DenseMap<const llvm::GlobalValue *, uint64_t> addresses;
-    llvm::DenseMap<llvm::APInt, uint32_t> constantIndices;
+    llvm::DenseMap<const llvm::GlobalValue *, Scalar> addresses;
+    llvm::DenseMap<std::pair<llvm::APInt, uint32_t>, uint32_t> constantIndices;
     llvm::DenseMap<const llvm::DILocation *, uint32_t> locationIndices;
     llvm::DenseMap<uint32_t, uint32_t> circuitIndices;
     std::vector<pcf_gate_list> circuits;

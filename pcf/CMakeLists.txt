@@ -1,3 +1,3 @@
 add_library(pcf_format STATIC
-    assemble.c assemble_circuit.c assemble_code.c disassemble.c opcode.c read.c scanner.c shape.c
-    status.c task.c verify.c verify_circuit.c verify_code.c write.c)
+    assemble.c assemble_circuit.c assemble_code.c disassemble.c migrate.c opcode.c read.c
+    scanner.c shape.c status.c task.c verify.c verify_circuit.c verify_code.c write.c)

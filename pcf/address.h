@@ -1,5 +1,5 @@
 // The layout of a pointer. Globals and functions have fixed addresses, so initialisers and
-// constants hold pointers as plain numbers and need no relocation.
+// constants need no relocation. The program says which of them are pointers: see program.h.
 //
 //   63   60 59        56 55        32 31                 0
 //   |  7  | generation |   object   | offset + 2^30      |

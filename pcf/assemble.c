@@ -1,4 +1,5 @@
 // Reads the declarations of the text form. The grammar is in docs/format.md.
+#include "pcf/address.h"
 #include "pcf/assembler.h"
 #include "pcf/text.h"
 
@@ -12,12 +13,20 @@ typedef struct mention {
     uint32_t *index;
 } mention;
 
+// A pointer in a global, to one that may be defined further down.
+typedef struct pointer_draft {
+    uint32_t line, global, offset;
+    pcf_written_address address;
+} pointer_draft;
+
 typedef struct parser {
     pcf_assembler a;
     const char *text;
     size_t size;
     mention *mentions;
     uint32_t mention_count;
+    pointer_draft *pointers;
+    uint32_t pointer_count;
 } parser;
 
 void pcf_assemble_place(pcf_assembler *a, pcf_part part, uint32_t function, uint32_t index) {
@@ -50,6 +59,16 @@ const char *pcf_assemble_symbol(pcf_assembler *a, pcf_table *table, uint32_t ind
         pcf_scan_fail(&a->in, "'%.100s' is defined twice", name);
     pcf_assemble_define(a, table, name, index);
     return string_or(a, name);
+}
+
+pcf_written_address pcf_assemble_address(pcf_assembler *a) {
+    pcf_scan_expect(&a->in, "@");
+    pcf_written_address address = {pcf_scan_name(&a->in), 0};
+    if (pcf_scan_accept(&a->in, "+"))
+        address.distance = pcf_scan_u64(&a->in);
+    else if (pcf_scan_accept(&a->in, "-"))
+        address.distance = 0 - pcf_scan_u64(&a->in);
+    return address;
 }
 
 static uint32_t parse_choice(pcf_assembler *a, const char *const *words, uint32_t count,
@@ -227,18 +246,47 @@ static void parse_parameter(parser *p) {
     parameter->location = pcf_assemble_at(a, a->program->name ? a->program->name : "main");
 }
 
-// global @NAME [STRING] [constant] size BYTES {STRING}
-static void parse_global(pcf_assembler *a) {
+// Lines of: pointer OFFSET ADDRESS
+static void parse_pointers(parser *p, uint32_t global) {
+    pcf_assembler *a = &p->a;
+    pcf_scanner ahead = a->in;
+    while (pcf_scan_next_line(&ahead) && pcf_scan_accept(&ahead, "pointer")) {
+        a->in = ahead;
+        pointer_draft *draft = PCF_APPEND(a, p->pointers, p->pointer_count);
+        draft->line = a->in.line;
+        draft->global = global;
+        draft->offset = pcf_scan_u32(&a->in);
+        draft->address = pcf_assemble_address(a);
+        ahead = a->in;
+    }
+}
+
+static void resolve_pointer(pcf_assembler *a, const pointer_draft *draft) {
+    a->in.line = draft->line;
+    uint32_t target = pcf_assemble_look_up(a, &a->globals, "global", draft->address.name);
+    pcf_global *global = (pcf_global *)&a->program->globals[draft->global];
+    *(pcf_stored_pointer *)PCF_APPEND(a, global->pointers, global->pointer_count) =
+        (pcf_stored_pointer){draft->offset, target + 1};
+    if ((uint64_t)draft->offset + 8 > global->initial_size) return; // the verifier refuses it
+    pcf_set_word_at((uint8_t *)global->initial + draft->offset,
+                    pcf_global_address(target) + draft->address.distance);
+}
+
+// global @NAME [STRING] [constant] [exposed] size BYTES {STRING}
+static void parse_global(parser *p) {
+    pcf_assembler *a = &p->a;
     uint32_t index = a->program->global_count;
     pcf_assemble_place(a, PCF_PART_GLOBAL, 0, index);
     pcf_global *global = PCF_APPEND(a, a->program->globals, a->program->global_count);
     global->name = pcf_assemble_symbol(a, &a->globals, index);
     global->is_constant = pcf_scan_accept(&a->in, "constant");
+    global->is_exposed = pcf_scan_accept(&a->in, "exposed");
     pcf_scan_expect(&a->in, "size");
     global->size = pcf_scan_u32(&a->in);
     pcf_buffer initial = parse_long_string(a);
     global->initial = pcf_task_copy(a->in.task, initial.data, initial.size);
     global->initial_size = (uint32_t)initial.size;
+    parse_pointers(p, index);
 }
 
 // entry @FUNCTION [STRING]
@@ -266,7 +314,7 @@ static void parse_line(parser *p) {
     else if (strcmp(word, "type") == 0) parse_type(a);
     else if (strcmp(word, "parameter") == 0) parse_parameter(p);
     else if (strcmp(word, "constant") == 0) pcf_assemble_constant(a);
-    else if (strcmp(word, "global") == 0) parse_global(a);
+    else if (strcmp(word, "global") == 0) parse_global(p);
     else if (strcmp(word, "circuit") == 0) pcf_assemble_circuit(a);
     else if (strcmp(word, "function") == 0) pcf_assemble_function(a);
     else if (strcmp(word, "registers") == 0) pcf_assemble_registers(a);
@@ -308,6 +356,7 @@ static void assemble(pcf_task *task, void *context) {
         a->in.line = m->line;
         *m->index = pcf_assemble_look_up(a, &a->functions, "function", m->name);
     }
+    for (uint32_t i = 0; i < p->pointer_count; i++) resolve_pointer(a, &p->pointers[i]);
     for (uint32_t i = 0; i < a->program->function_count; i++) pcf_assemble_resolve(a, i);
     pcf_verify_program(&(pcf_verifier){.task = task, .program = a->program, .lines = &a->lines});
 }

@@ -135,17 +135,21 @@ static term parse_number(pcf_scanner *in) {
     return number;
 }
 
-// NUMBER | $NAME | @NAME[+OFFSET]
-static term parse_constant(pcf_scanner *in) {
-    if (pcf_scan_accept(in, "$")) return (term){.sigil = '$', .name = pcf_scan_name(in)};
-    if (!pcf_scan_accept(in, "@")) return parse_number(in);
-    term address = {.sigil = '@', .name = pcf_scan_name(in)};
-    if (pcf_scan_accept(in, "+")) address.offset = pcf_scan_u64(in);
-    return address;
+// NUMBER | ADDRESS
+static term parse_literal(pcf_assembler *a) {
+    if (pcf_scan_peek(&a->in) != '@') return parse_number(&a->in);
+    pcf_written_address address = pcf_assemble_address(a);
+    return (term){.sigil = '@', .name = address.name, .offset = address.distance};
+}
+
+// NUMBER | ADDRESS | $NAME
+static term parse_constant(pcf_assembler *a) {
+    if (!pcf_scan_accept(&a->in, "$")) return parse_literal(a);
+    return (term){.sigil = '$', .name = pcf_scan_name(&a->in)};
 }
 
 static term parse_operand(const scope *s) {
-    if (pcf_scan_peek(&s->a->in) != '%') return parse_constant(&s->a->in);
+    if (pcf_scan_peek(&s->a->in) != '%') return parse_constant(s->a);
     return (term){.sigil = '%', .number = parse_register(s)};
 }
 
@@ -161,10 +165,17 @@ static uint32_t parse_list(const scope *s, pcf_instruction *instruction, draft *
     return count;
 }
 
+static uint32_t parse_flags(pcf_scanner *in) {
+    uint32_t flags = 0;
+    for (uint32_t i = 0; i < PCF_FLAG_COUNT; i++)
+        if (pcf_scan_accept(in, pcf_flag_words[i])) flags |= 1U << i;
+    return flags;
+}
+
 static bool operands_end(pcf_scanner *in) {
     pcf_scanner ahead = *in;
     return pcf_scan_peek(in) == '\n' || pcf_scan_accept(&ahead, "at") ||
-           pcf_scan_accept(&ahead, "demand");
+           pcf_scan_accept(&ahead, "demand") || parse_flags(&ahead) != 0;
 }
 
 static void parse_args(const scope *s, pcf_instruction *instruction, draft *d) {
@@ -201,7 +212,7 @@ static pcf_opcode opcode_named(const pcf_scanner *in, const char *mnemonic) {
     pcf_scan_fail(in, "there is no opcode '%.100s'", mnemonic);
 }
 
-// [REGISTER =] MNEMONIC ARGUMENTS [demand CONSTANT] [at LOCATION]
+// [REGISTER =] MNEMONIC ARGUMENTS [demand CONSTANT] {FLAG} [at LOCATION]
 void pcf_assemble_code(pcf_assembler *a) {
     scope s = latest_scope(a);
     uint32_t result = PCF_NONE;
@@ -226,7 +237,8 @@ void pcf_assemble_code(pcf_assembler *a) {
     instruction->opcode = opcode_named(&a->in, word);
     instruction->result = result;
     parse_args(&s, instruction, d);
-    if (pcf_scan_accept(&a->in, "demand")) d->demand = parse_constant(&a->in);
+    if (pcf_scan_accept(&a->in, "demand")) d->demand = parse_constant(a);
+    instruction->flags = parse_flags(&a->in);
     instruction->location = pcf_assemble_at(a, s.function->name);
 }
 
@@ -253,37 +265,43 @@ static pcf_constant number_value(const pcf_scanner *in, const term *number, uint
     uint8_t *bytes = pcf_task_allocate(in->task, pcf_width_bytes(width), 1);
     pcf_scan_digits(in, number->name, bytes, width);
     if (number->sigil == '-') negate(in, number, bytes, width);
-    return (pcf_constant){width, bytes};
+    return (pcf_constant){width, bytes, 0};
 }
 
 static pcf_constant address_value(const pcf_assembler *a, const term *t) {
     uint32_t function = pcf_table_find(&a->functions, t->name, strlen(t->name));
-    uint64_t address = function != PCF_NONE ? pcf_function_address(function)
-                                            : pcf_global_address(pcf_assemble_look_up(
-                                                  a, &a->globals, "global or function", t->name));
+    uint32_t object = 0;
+    if (function == PCF_NONE)
+        object = pcf_assemble_look_up(a, &a->globals, "global or function", t->name) + 1;
+    uint64_t address =
+        object != 0 ? pcf_global_address(object - 1) : pcf_function_address(function);
     uint8_t *bytes = pcf_task_allocate(a->in.task, 8, 1);
-    for (int i = 0; i < 8; i++) bytes[i] = (uint8_t)((address + t->offset) >> 8 * i);
-    return (pcf_constant){64, bytes};
+    pcf_set_word_at(bytes, address + t->offset);
+    return (pcf_constant){64, bytes, object};
+}
+
+static pcf_constant literal_value(const pcf_assembler *a, const term *t, uint32_t wanted) {
+    return t->sigil == '@' ? address_value(a, t) : number_value(&a->in, t, wanted);
 }
 
 static void add_constant(pcf_assembler *a, pcf_constant value) {
     *(pcf_constant *)PCF_APPEND(a, a->program->constants, a->program->constant_count) = value;
 }
 
-// constant $NAME NUMBER:WIDTH
+// constant $NAME (NUMBER:WIDTH | ADDRESS)
 void pcf_assemble_constant(pcf_assembler *a) {
     uint32_t index = a->program->constant_count;
     pcf_scan_expect(&a->in, "$");
     pcf_assemble_define(a, &a->named_constants, pcf_scan_name(&a->in), index);
-    term number = parse_number(&a->in);
-    pcf_constant value = number_value(&a->in, &number, 0);
+    term literal = parse_literal(a);
+    pcf_constant value = literal_value(a, &literal, 0);
     (void)pcf_intern_constant(&a->constants, &value, index);
     add_constant(a, value);
 }
 
 static uint32_t resolve_constant(pcf_assembler *a, const term *t, uint32_t wanted) {
     if (t->sigil == '$') return pcf_assemble_look_up(a, &a->named_constants, "constant", t->name);
-    pcf_constant value = t->sigil == '@' ? address_value(a, t) : number_value(&a->in, t, wanted);
+    pcf_constant value = literal_value(a, t, wanted);
     uint32_t index = pcf_intern_constant(&a->constants, &value, a->program->constant_count);
     if (index == a->program->constant_count) add_constant(a, value);
     return index;

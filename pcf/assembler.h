@@ -40,6 +40,14 @@ uint32_t pcf_assemble_look_up(const pcf_assembler *a, const pcf_table *table, co
 // Reads `@name ["name"]` and returns the item's name in the program.
 const char *pcf_assemble_symbol(pcf_assembler *a, pcf_table *table, uint32_t index);
 
+// Reads `@name[+bytes]` or `@name[-bytes]`. It is worked out once the name has been declared.
+typedef struct pcf_written_address {
+    const char *name;
+    uint64_t distance;
+} pcf_written_address;
+
+pcf_written_address pcf_assemble_address(pcf_assembler *a);
+
 // Reads `at LOCATION` if it comes next, else returns PCF_NONE.
 uint32_t pcf_assemble_at(pcf_assembler *a, const char *function);
 

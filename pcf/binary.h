@@ -16,6 +16,11 @@ enum {
     PCF_CHECKSUM_SIZE = 4,
 };
 
+enum {
+    PCF_FLAGS_SHIFT = 8,   // an instruction's flags lie above its opcode, in one number
+    PCF_ADDRESS_WIDTH = 0, // stands for the width of a constant that has an object
+};
+
 typedef enum pcf_section {
     PCF_SECTION_STRINGS = 1,
     PCF_SECTION_SOURCES = 2,

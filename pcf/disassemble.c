@@ -103,18 +103,13 @@ static void print_definition(printer *p, const char *keyword, uint32_t symbol) {
     if (!p->is_named[symbol]) print_string(p, symbol_name(p->program, symbol));
 }
 
-static bool print_address(printer *p, uint64_t address) {
-    const pcf_program *program = p->program;
-    if (address - pcf_function_address(0) < program->function_count) {
-        print_symbol(p, (uint32_t)(address - pcf_function_address(0)));
-        return true;
-    }
-    uint64_t global = (address - pcf_global_address(0)) >> 32;
-    uint32_t offset = (uint32_t)(address - pcf_global_address(0));
-    if (global >= program->global_count || offset > program->globals[global].size) return false;
-    print_symbol(p, program->function_count + (uint32_t)global);
-    if (offset != 0) print(p, "+%u", offset);
-    return true;
+static void print_address(printer *p, uint32_t object, const uint8_t *bytes) {
+    uint64_t distance = pcf_word_at(bytes) - pcf_global_address(object - 1);
+    print_symbol(p, p->program->function_count + object - 1);
+    if (distance > INT64_MAX)
+        print(p, "-%" PRIu64, 0 - distance);
+    else if (distance != 0)
+        print(p, "+%" PRIu64, distance);
 }
 
 static void print_number(printer *p, const pcf_constant *constant, bool is_mask) {
@@ -133,15 +128,24 @@ static void print_number(printer *p, const pcf_constant *constant, bool is_mask)
     }
 }
 
-static void print_constant(printer *p, uint32_t index, bool shows_width, bool is_mask) {
-    const pcf_constant *constant = &p->program->constants[index];
-    note(&p->constants, index);
-    if (p->is_repeated[index]) {
-        print(p, "$%u", index);
-    } else if (constant->width != 64 || !print_address(p, pcf_constant_word(constant))) {
+static void print_value(printer *p, const pcf_constant *constant, bool shows_width, bool is_mask) {
+    uint64_t function = pcf_constant_word(constant) - pcf_function_address(0);
+    if (constant->object != 0) {
+        print_address(p, constant->object, constant->bytes);
+    } else if (constant->width == 64 && function < p->program->function_count) {
+        print_symbol(p, (uint32_t)function);
+    } else {
         print_number(p, constant, is_mask);
         if (shows_width) print(p, ":%u", constant->width);
     }
+}
+
+static void print_constant(printer *p, uint32_t index, bool shows_width, bool is_mask) {
+    note(&p->constants, index);
+    if (p->is_repeated[index])
+        print(p, "$%u", index);
+    else
+        print_value(p, &p->program->constants[index], shows_width, is_mask);
 }
 
 static void print_register(printer *p, uint32_t index, bool is_assigned) {
@@ -224,6 +228,8 @@ static void print_instruction(printer *p, const pcf_instruction *instruction) {
         print_text(p, " demand ");
         print_constant(p, instruction->demand, false, true);
     }
+    for (uint32_t i = 0; i < PCF_FLAG_COUNT; i++)
+        if (instruction->flags >> i & 1) print(p, " %s", pcf_flag_words[i]);
     end_line_at(p, instruction->location);
 }
 
@@ -281,8 +287,8 @@ static void print_code(printer *p) {
     print_text(p, "\n");
     for (uint32_t i = 0; i < program->constant_count; i++) {
         print(p, "constant $%u ", i);
-        print_number(p, &program->constants[i], false);
-        print(p, ":%u\n", program->constants[i].width);
+        print_value(p, &program->constants[i], true, false);
+        print_text(p, "\n");
     }
 }
 
@@ -356,7 +362,8 @@ static void print_global(printer *p, uint32_t index) {
     enum { BYTES_PER_LINE = 32 };
     const pcf_global *global = &p->program->globals[index];
     print_definition(p, "global", p->program->function_count + index);
-    print(p, "%s size %u", global->is_constant ? " constant" : "", global->size);
+    print(p, "%s%s size %u", global->is_constant ? " constant" : "",
+          global->is_exposed ? " exposed" : "", global->size);
     bool is_text = true;
     for (uint32_t i = 0; i + 1 < global->initial_size; i++) {
         uint8_t byte = global->initial[i];
@@ -366,6 +373,11 @@ static void print_global(printer *p, uint32_t index) {
         uint32_t left = global->initial_size - i;
         print_text(p, "\n    ");
         print_bytes(p, global->initial + i, left < BYTES_PER_LINE ? left : BYTES_PER_LINE, is_text);
+    }
+    for (uint32_t i = 0; i < global->pointer_count; i++) {
+        const pcf_stored_pointer *pointer = &global->pointers[i];
+        print(p, "\n    pointer %u ", pointer->offset);
+        print_address(p, pointer->object, global->initial + pointer->offset);
     }
     print_text(p, "\n");
 }

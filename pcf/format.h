@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-enum { PCF_FORMAT_VERSION = 1 };
+enum { PCF_FORMAT_VERSION = 2 };
 
 // Bytes from malloc, which the caller frees.
 typedef struct pcf_bytes {
@@ -21,7 +21,8 @@ typedef struct pcf_bytes {
 // Checks every rule of program.h and opcodes.def that does not depend on running the program.
 PCF_MUST_CHECK pcf_status pcf_verify(const pcf_program *program, pcf_error *error);
 
-// Both return a verified program that does not refer to the input.
+// Both return a verified program that does not refer to the input. A file of any earlier version
+// gives a program of the current one.
 PCF_MUST_CHECK pcf_status pcf_read(const uint8_t *data, size_t size, pcf_program **program,
                                    pcf_error *error);
 PCF_MUST_CHECK pcf_status pcf_assemble(const char *text, size_t size, pcf_program **program,

@@ -103,7 +103,17 @@ static inline uint32_t pcf_operand_index(pcf_operand operand) {
 typedef struct pcf_constant {
     uint32_t width;
     const uint8_t *bytes; // (width + 7) / 8 of them, little-endian, zero above the width
+    // 0 for a plain number, whatever its bits, or n + 1 for 64 bits that were derived from the
+    // address of global n. They may lie any distance from it. A function's address is plain.
+    uint32_t object;
 } pcf_constant;
+
+// What the compiler knew of an instruction. None changes what it computes.
+enum {
+    // It has no fault that depends on a secret, or that a secret condition could put off.
+    PCF_FLAG_CANNOT_FAULT = 1,
+    PCF_ALL_FLAGS = 1,
+};
 
 typedef struct pcf_instruction {
     pcf_opcode opcode;
@@ -116,6 +126,7 @@ typedef struct pcf_instruction {
     // unless --sim is tracing. Calls of functions and `reveal` have none.
     uint32_t demand;
     uint32_t location; // or PCF_NONE
+    uint32_t flags;
 } pcf_instruction;
 
 // Blocks divide a function's instructions among them, in order. Where paths with different
@@ -138,12 +149,23 @@ typedef struct pcf_function {
     const pcf_instruction *instructions;
 } pcf_function;
 
+// Says that 8 of a global's initial bytes were derived from the address of a global.
+typedef struct pcf_stored_pointer {
+    uint32_t offset;
+    uint32_t object; // as in a constant, but never 0
+} pcf_stored_pointer;
+
 typedef struct pcf_global {
     const char *name;
     bool is_constant;
     uint32_t size;
     uint32_t initial_size; // the rest starts as zero
     const uint8_t *initial;
+    uint32_t pointer_count;
+    const pcf_stored_pointer *pointers; // they ascend, do not overlap, and lie within `initial`
+    // Some constant or initialiser holds this global's address in a way that has no `object`: as
+    // part of a wider or narrower number, say, or XORed.
+    bool is_exposed;
 } pcf_global;
 
 // The circuits

@@ -1,7 +1,9 @@
 // Reads the binary form. Every byte is taken through take(), which stops at the end of the section,
 // and every count is compared with the bytes that remain before anything is allocated for it. What
 // the numbers mean is left to the verifier.
+#include "pcf/address.h"
 #include "pcf/binary.h"
+#include "pcf/migrate.h"
 #include "pcf/shape.h"
 #include "pcf/verifier.h"
 
@@ -13,6 +15,7 @@ typedef struct reader {
     size_t position;
     size_t end;
     size_t item; // where the latest number starts
+    uint32_t version;
     pcf_program *program;
     uint32_t string_count;
     const char **strings;
@@ -178,22 +181,43 @@ static void read_signature(reader *r) {
     }
 }
 
+static uint64_t read_address(reader *r, pcf_constant *constant) {
+    uint32_t global = read_number(r);
+    if (global >= PCF_MAX_OBJECTS) malformed(r, "a global's index is out of range");
+    constant->object = global + 1;
+    uint64_t folded = read_bits(r, 64);
+    return pcf_global_address(global) + (folded >> 1 ^ (0 - (folded & 1)));
+}
+
 static void read_constants(reader *r) {
     pcf_constant *constants = read_array(r, &r->program->constant_count, sizeof *constants);
     r->program->constants = constants;
     for (uint32_t i = 0; i < r->program->constant_count; i++) {
         uint32_t width = read_number(r);
-        if (width == 0 || width > PCF_MAX_WIDTH) malformed(r, "a width is out of range");
         uint8_t small[8];
         const uint8_t *bytes = small;
-        if (width <= 64) {
-            uint64_t word = read_bits(r, width);
-            for (int b = 0; b < 8; b++) small[b] = (uint8_t)(word >> 8 * b);
+        if (width == PCF_ADDRESS_WIDTH && r->version > 1) {
+            width = 64;
+            pcf_set_word_at(small, read_address(r, &constants[i]));
+        } else if (width == 0 || width > PCF_MAX_WIDTH) {
+            malformed(r, "a width is out of range");
+        } else if (width <= 64) {
+            pcf_set_word_at(small, read_bits(r, width));
         } else {
             bytes = take(r, pcf_width_bytes(width));
         }
         constants[i].width = width;
         constants[i].bytes = pcf_task_copy(r->task, bytes, pcf_width_bytes(width));
+    }
+}
+
+static void read_pointers(reader *r, pcf_global *global) {
+    pcf_stored_pointer *pointers = read_array(r, &global->pointer_count, sizeof *pointers);
+    global->pointers = pointers;
+    uint32_t offset = 0;
+    for (uint32_t i = 0; i < global->pointer_count; i++) {
+        pointers[i].offset = read_step(r, &offset);
+        pointers[i].object = read_number(r) + 1;
     }
 }
 
@@ -205,6 +229,9 @@ static void read_globals(reader *r) {
         globals[i].is_constant = read_bits(r, 1) != 0;
         globals[i].size = read_number(r);
         globals[i].initial = read_bytes(r, &globals[i].initial_size);
+        if (r->version == 1) continue;
+        globals[i].is_exposed = read_bits(r, 1) != 0;
+        read_pointers(r, &globals[i]);
     }
 }
 
@@ -216,9 +243,13 @@ static void read_instructions(reader *r, pcf_function *function) {
     for (uint32_t i = 0; i < function->instruction_count; i++) {
         pcf_instruction *instruction = &code[i];
         uint32_t number = read_number(r);
+        uint32_t flags = r->version > 1 ? number >> PCF_FLAGS_SHIFT : 0;
+        number -= flags << PCF_FLAGS_SHIFT;
         if (number >= PCF_OPCODE_COUNT) too_new(r, "opcode", number);
+        if (flags > PCF_ALL_FLAGS) too_new(r, "set of flags", flags);
         pcf_opcode opcode = (pcf_opcode)number;
-        *instruction = (pcf_instruction){.opcode = opcode, .result = PCF_NONE, .demand = PCF_NONE};
+        *instruction = (pcf_instruction){
+            .opcode = opcode, .result = PCF_NONE, .demand = PCF_NONE, .flags = flags};
         if (pcf_shape_of(opcode).result != '-') {
             instruction->result = read_step(r, &result);
             instruction->demand = read_optional(r);
@@ -287,14 +318,14 @@ static void read_envelope(reader *r) {
     r->end = size - PCF_CHECKSUM_SIZE;
     if (fixed_at(r, r->end) != pcf_crc32(r->data, r->end))
         pcf_task_fail(r->task, "the file is damaged: its checksum does not match");
-    uint32_t version = fixed_at(r, PCF_VERSION_OFFSET);
-    if (version > PCF_FORMAT_VERSION)
+    r->version = fixed_at(r, PCF_VERSION_OFFSET);
+    if (r->version > PCF_FORMAT_VERSION)
         pcf_task_fail(r->task,
                       "the file needs a newer version of the tools: it has format %u, and these "
-                      "read format %d",
-                      version, PCF_FORMAT_VERSION);
+                      "read up to format %d",
+                      r->version, PCF_FORMAT_VERSION);
     r->item = PCF_VERSION_OFFSET;
-    if (version == 0) malformed(r, "versions count from 1");
+    if (r->version == 0) malformed(r, "versions count from 1");
 }
 
 static void read_file(pcf_task *task, void *context) {
@@ -331,6 +362,7 @@ static void read_file(pcf_task *task, void *context) {
     }
     pcf_verify_program(
         &(pcf_verifier){.task = task, .program = r->program, .strings_are_valid = true});
+    if (r->version == 1) pcf_migrate_from_format_1(task, r->program);
 }
 
 pcf_status pcf_read(const uint8_t *data, size_t size, pcf_program **program, pcf_error *error) {

@@ -139,7 +139,7 @@ static uint64_t scan_number(pcf_scanner *scanner, uint32_t width) {
     }
     uint8_t bytes[8] = {0};
     pcf_scan_digits(scanner, pcf_scan_name(scanner), bytes, width);
-    return pcf_constant_word(&(pcf_constant){64, bytes});
+    return pcf_word_at(bytes);
 }
 
 uint32_t pcf_scan_u32(pcf_scanner *scanner) {

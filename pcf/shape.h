@@ -41,6 +41,17 @@ static inline uint32_t pcf_width_bytes(uint32_t width) {
     return (width + 7) / 8;
 }
 
+// 8 little-endian bytes.
+static inline uint64_t pcf_word_at(const uint8_t *bytes) {
+    uint64_t word = 0;
+    for (int i = 0; i < 8; i++) word |= (uint64_t)bytes[i] << 8 * i;
+    return word;
+}
+
+static inline void pcf_set_word_at(uint8_t *bytes, uint64_t word) {
+    for (int i = 0; i < 8; i++) bytes[i] = (uint8_t)(word >> 8 * i);
+}
+
 // The low 64 bits.
 uint64_t pcf_constant_word(const pcf_constant *constant);
 

@@ -157,6 +157,23 @@ static void check_constant(pcf_verifier *verifier, uint32_t index) {
     uint32_t partial = constant->width % 8;
     if (partial != 0 && constant->bytes[constant->width / 8] >> partial != 0)
         pcf_verifier_fail(verifier, "a bit is set above the width of %u", constant->width);
+    if (constant->object == 0) return;
+    pcf_verify_index(verifier, "global", constant->object - 1, verifier->program->global_count);
+    if (constant->width != 64)
+        pcf_verifier_fail(verifier, "an address has width 64, not %u", constant->width);
+}
+
+static void check_pointers(const pcf_verifier *verifier, const pcf_global *global) {
+    uint64_t end = 0;
+    for (uint32_t i = 0; i < global->pointer_count; i++) {
+        const pcf_stored_pointer *pointer = &global->pointers[i];
+        pcf_verify_index(verifier, "global", pointer->object - 1, verifier->program->global_count);
+        if (pointer->offset < end)
+            pcf_verifier_fail(verifier, "pointer %u starts before the previous one ends", i);
+        end = (uint64_t)pointer->offset + 8;
+        if (end > global->initial_size)
+            pcf_verifier_fail(verifier, "pointer %u passes the end of the initial bytes", i);
+    }
 }
 
 static void check_global(pcf_verifier *verifier, uint32_t index) {
@@ -168,6 +185,7 @@ static void check_global(pcf_verifier *verifier, uint32_t index) {
     if (global->initial_size > global->size)
         pcf_verifier_fail(verifier, "%u initial bytes do not fit a size of %u",
                           global->initial_size, global->size);
+    check_pointers(verifier, global);
 }
 
 static void check_declaration(pcf_verifier *verifier, uint32_t index) {

@@ -177,6 +177,7 @@ static void check_instruction(subject *s, bool is_last) {
     check_list(s);
     check_rule(s, result_width);
     check_demand(s, result_width);
+    pcf_verify_index(s->verifier, "set of flags", instruction->flags, PCF_ALL_FLAGS + 1);
     if (instruction->location != PCF_NONE)
         pcf_verify_index(s->verifier, "location", instruction->location,
                          s->verifier->program->location_count);

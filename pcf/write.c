@@ -1,9 +1,12 @@
 // Writes the binary form. read.c mirrors it function by function.
+#include "pcf/address.h"
 #include "pcf/binary.h"
 #include "pcf/shape.h"
 #include "pcf/verifier.h"
 
 #include <string.h>
+
+_Static_assert(PCF_OPCODE_COUNT <= 1 << PCF_FLAGS_SHIFT, "an opcode must fit below the flags");
 
 typedef struct writer {
     const pcf_program *program;
@@ -125,15 +128,33 @@ static void write_signature(writer *w) {
     }
 }
 
+static void write_address(writer *w, const pcf_constant *constant) {
+    uint32_t global = constant->object - 1;
+    uint64_t distance = pcf_constant_word(constant) - pcf_global_address(global);
+    write_number(w, global);
+    write_number(w, distance << 1 ^ (0 - (distance >> 63)));
+}
+
 static void write_constants(writer *w) {
     write_number(w, w->program->constant_count);
     for (uint32_t i = 0; i < w->program->constant_count; i++) {
         const pcf_constant *constant = &w->program->constants[i];
-        write_number(w, constant->width);
-        if (constant->width <= 64)
+        write_number(w, constant->object != 0 ? PCF_ADDRESS_WIDTH : constant->width);
+        if (constant->object != 0)
+            write_address(w, constant);
+        else if (constant->width <= 64)
             write_number(w, pcf_constant_word(constant));
         else
             pcf_buffer_append(&w->out, constant->bytes, pcf_width_bytes(constant->width));
+    }
+}
+
+static void write_pointers(writer *w, const pcf_global *global) {
+    uint32_t offset = 0;
+    write_number(w, global->pointer_count);
+    for (uint32_t i = 0; i < global->pointer_count; i++) {
+        write_step(w, &offset, global->pointers[i].offset);
+        write_number(w, global->pointers[i].object - 1);
     }
 }
 
@@ -145,6 +166,8 @@ static void write_globals(writer *w) {
         write_number(w, global->is_constant);
         write_number(w, global->size);
         append_bytes(&w->out, global->initial, global->initial_size);
+        write_number(w, global->is_exposed);
+        write_pointers(w, global);
     }
 }
 
@@ -155,7 +178,7 @@ static void write_instructions(writer *w, const pcf_function *function) {
     for (uint32_t i = 0; i < function->instruction_count; i++) {
         const pcf_instruction *instruction = &function->instructions[i];
         pcf_opcode opcode = instruction->opcode;
-        write_number(w, opcode);
+        write_number(w, opcode | instruction->flags << PCF_FLAGS_SHIFT);
         if (pcf_shape_of(opcode).result != '-') {
             write_step(w, &result, instruction->result);
             write_optional(w, instruction->demand);

@@ -1,5 +1,4 @@
 #include "pcf/address.h"
-#include "pcf/binary.h"
 #include "test/format/forms.h"
 #include "test/support/catch.h"
 
@@ -8,28 +7,16 @@
 namespace pcf::test {
 namespace {
 
-void setWord(Bytes &file, size_t offset, uint32_t word) {
-    for (size_t i = 0; i < 4; i++) file[offset + i] = static_cast<uint8_t>(word >> 8 * i);
-}
-
-// Makes the size and the checksum right again.
-Bytes sealed(Bytes file) {
-    size_t end = file.size() - PCF_CHECKSUM_SIZE;
-    setWord(file, PCF_SIZE_OFFSET, static_cast<uint32_t>(file.size()));
-    setWord(file, end, pcf_crc32(file.data(), end));
-    return file;
-}
-
 // The example in docs/format.md. Its checksum is that of Python's zlib.crc32.
 // clang-format off
 const Bytes smallest = {
-    0x89, 'P', 'C', 'F', 1, 0, 0, 0, 58, 0, 0, 0,
+    0x89, 'P', 'C', 'F', 2, 0, 0, 0, 58, 0, 0, 0,
     1, 6, 1, 4, 'm', 'a', 'i', 'n',
     2, 1, 0, 3, 1, 0, 4, 1, 0,
     5, 3, 0, 0, 0,
     6, 1, 0, 7, 1, 0,
     8, 12, 1, 0, 0, 0, 0, 1, 0, 0, 1, PCF_OP_RETURN, 0, 0,
-    0x35, 0xcf, 0xf3, 0x4b,
+    0x67, 0xe3, 0xd1, 0x1c,
 };
 // clang-format on
 
@@ -70,8 +57,14 @@ TEST_CASE("bad-envelope") {
 
 TEST_CASE("bad-newer") {
     const std::string newer = "the file needs a newer version of the tools: ";
-    CHECK_THROWS_WITH(read(changed(4, 2)), newer + "it has format 2, and these read format 1");
+    CHECK_THROWS_WITH(read(changed(4, 3)),
+                      newer + "it has format 3, and these read up to format 2");
     CHECK_THROWS_WITH(read(changed(51, 127)), newer + "opcode 127, at offset 51, is unknown");
+    Bytes flagged = smallest;
+    flagged[41]++;
+    flagged[51] |= 0x80;
+    flagged.insert(flagged.begin() + 52, 64);
+    CHECK_THROWS_WITH(read(sealed(flagged)), newer + "set of flags 32, at offset 51, is unknown");
     CHECK_THROWS_WITH(read(withSection({63, 0})), newer + "section 63, at offset 54, is unknown");
 }
 
@@ -115,6 +108,7 @@ TEST_CASE("bad-model") {
     refuses(load.args[0], pcf_constant_operand(99), first + "there is no constant 99");
     refuses(load.demand, 99, first + "there is no constant 99");
     refuses(load.location, 4, first + "there is no location 4");
+    refuses(load.flags, 32, first + "there is no set of flags 32");
     refuses(load.list_count, 1, first + "load has too many arguments");
     refuses(bound.parameter_count, 5, "function 0: there are more parameters than registers");
     refuses(bound.register_widths[1], 0, "function 0: a width must be 1 to 8388608, not 0");
@@ -128,6 +122,9 @@ TEST_CASE("bad-model") {
     refuses(start.instructions[13].args[0], 2,
             "function 1 (start), instruction 13: there is no function 2");
     refuses(program->constants[2].width, 127, "constant 2: a bit is set above the width of 127");
+    refuses(program->constants[2].object, 1, "constant 2: an address has width 64, not 128");
+    refuses(program->constants[0].object, 4, "constant 0: there is no global 3");
+    refuses(program->globals[2].pointers[1].object, 0, "global 2: there is no global 4294967295");
     refuses(program->locations[1].inlined_at, 1, "location 1: there is no earlier location 1");
     refuses(program->types[2].element, 2, "type 2: there is no earlier type 2");
     refuses(program->types[5].fields[0].type, 5, "type 5: there is no earlier type 5");

@@ -1,6 +1,7 @@
 // Conversions between the forms of a program, which throw the library's message when it refuses.
 #pragma once
 
+#include "pcf/binary.h"
 #include "pcf/format.h"
 
 #include <cstdlib>
@@ -59,6 +60,18 @@ inline std::string disassemble(const pcf_program &program) {
 inline bool survivesBothForms(const pcf_program &program) {
     Bytes file = write(program);
     return write(*read(file)) == file && write(*assemble(disassemble(program))) == file;
+}
+
+inline void setWord(Bytes &file, size_t offset, uint32_t word) {
+    for (size_t i = 0; i < 4; i++) file[offset + i] = static_cast<uint8_t>(word >> 8 * i);
+}
+
+// Makes the size and the checksum right again.
+inline Bytes sealed(Bytes file) {
+    size_t end = file.size() - PCF_CHECKSUM_SIZE;
+    setWord(file, PCF_SIZE_OFFSET, static_cast<uint32_t>(file.size()));
+    setWord(file, end, pcf_crc32(file.data(), end));
+    return file;
 }
 
 inline std::string fileText(const std::string &name) {

@@ -3,6 +3,7 @@
 #include "test/support/catch.h"
 
 #include <random>
+#include <span>
 
 namespace pcf::test {
 namespace {
@@ -57,6 +58,8 @@ TEST_CASE("instructions mean what they say") {
     const pcf_instruction &load = start.instructions[6];
     CHECK(constantBytes(*program, pcf_constant_operand(load.demand)) == Bytes{0, 255, 0, 0});
     CHECK(program->locations[load.location].line == 40);
+    CHECK(load.flags == PCF_FLAG_CANNOT_FAULT);
+    CHECK(branch.flags == 0);
 }
 
 TEST_CASE("constants are little-endian, with zeros above their width") {
@@ -67,6 +70,35 @@ TEST_CASE("constants are little-endian, with zeros above their width") {
     CHECK(literal("0x000100000000000000aB:65") == Bytes{0xab, 0, 0, 0, 0, 0, 0, 0, 1});
     CHECK(literal("@g+5") == literal(std::to_string(pcf_global_address(0) + 5) + ":64"));
     CHECK(literal("@main") == literal(std::to_string(pcf_function_address(0)) + ":64"));
+}
+
+TEST_CASE("only a constant that names a global has an object, however far from it") {
+    Program program = assemble(R"(
+        global @g size 4
+        global @h size 4
+        constant $declared @h-1
+        function @main()
+            print @h(@g+0x100000000, 0x7000000240000000:64, @main, @h-1)
+            return)");
+    std::vector<uint32_t> objects;
+    for (const pcf_constant &constant : std::span(program->constants, program->constant_count))
+        objects.push_back(constant.object);
+    CHECK(objects == std::vector<uint32_t>{2, 2, 1, 0, 0});
+    const pcf_instruction &print = program->functions[0].instructions[0];
+    CHECK(constantBytes(*program, print.list[0]) == constantBytes(*program, print.args[0]));
+    CHECK(constantBytes(*program, print.list[1]) == constantBytes(*program, print.args[0]));
+    CHECK(survivesBothForms(*program));
+}
+
+TEST_CASE("a stored pointer sets its bytes") {
+    Program program = read(write(*sample()));
+    const pcf_global &links = program->globals[2];
+    CHECK(links.is_exposed);
+    CHECK(!program->globals[1].is_exposed);
+    REQUIRE(links.pointer_count == 2);
+    CHECK(links.pointers[1].offset == 9);
+    CHECK(links.pointers[1].object == 1);
+    CHECK(Bytes(links.initial + 8, links.initial + 17) == Bytes{'-', 0, 0, 0, 0x40, 0, 0, 0, 0x70});
 }
 
 TEST_CASE("a program survives both forms") {
