@@ -1,5 +1,7 @@
 #include "frontend/Diagnostics.h"
 
+#include "tools/common/Text.h"
+
 #include <clang/Basic/Diagnostic.h>
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticOptions.h>
@@ -7,8 +9,11 @@
 #include <clang/Basic/LangOptions.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Pragma.h>
+#include <clang/Lex/Preprocessor.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace pcf {
 namespace {
@@ -16,23 +21,63 @@ namespace {
 using clang::DiagnosticsEngine;
 using clang::SourceLocation;
 
+// Passes on text with its control characters escaped, and colours as they are. Clang may write a
+// character a byte at a time, so text is held until it is released or the colour changes.
+class PrintableStream : public llvm::raw_ostream {
+public:
+    explicit PrintableStream(llvm::raw_ostream &stream) : raw_ostream(true), out(stream) {}
+
+    llvm::raw_ostream &release() { return out << printableLines(std::exchange(held, "")); }
+
+    raw_ostream &changeColor(Colors colour, bool bold, bool background) override {
+        release().changeColor(colour, bold, background);
+        return *this;
+    }
+
+    raw_ostream &resetColor() override {
+        release().resetColor();
+        return *this;
+    }
+
+private:
+    void write_impl(const char *text, size_t size) override { held.append(text, size); }
+    [[nodiscard]] uint64_t current_pos() const override { return out.tell() + held.size(); }
+
+    llvm::raw_ostream &out;
+    std::string held;
+};
+
 class Printer : public clang::TextDiagnosticPrinter {
 public:
-    Printer(llvm::raw_ostream &stream, clang::DiagnosticOptions *options)
-        : TextDiagnosticPrinter(stream, options), out(stream) {}
+    Printer(std::unique_ptr<PrintableStream> stream, clang::DiagnosticOptions *options)
+        : TextDiagnosticPrinter(*stream, options), out(std::move(stream)) {}
+
+    // `#pragma clang __debug` would print the program's text straight to standard error.
+    void BeginSourceFile(const clang::LangOptions &language,
+                         const clang::Preprocessor *preprocessor) override {
+        TextDiagnosticPrinter::BeginSourceFile(language, preprocessor);
+        if (preprocessor == nullptr) return;
+        auto &changed = const_cast<clang::Preprocessor &>(*preprocessor);
+        auto *ignored = new clang::EmptyPragmaHandler("__debug"); // the preprocessor owns it
+#if LLVM_ENABLE_ABI_BREAKING_CHECKS // a Clang with assertions needs this, which leaks its handler
+        changed.RemovePragmaHandler("clang", ignored);
+#endif
+        changed.AddPragmaHandler("clang", ignored);
+    }
 
     void HandleDiagnostic(DiagnosticsEngine::Level level,
                           const clang::Diagnostic &diagnostic) override {
         setPrefix(diagnostic.getLocation().isValid() ? "" : "pcfcc");
         TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
         if (diagnostic.getID() == clang::diag::err_pp_file_not_found)
-            out << "note: pcfcc does not use the host's headers. It has pcf.h, assert.h, ctype.h, "
-                   "errno.h, inttypes.h, math.h, stdio.h, stdlib.h, string.h and the freestanding "
-                   "headers; add a folder of your own with -I\n";
+            *out << "note: pcfcc does not use the host's headers. It has pcf.h, assert.h, ctype.h, "
+                    "errno.h, inttypes.h, math.h, stdio.h, stdlib.h, string.h and the freestanding "
+                    "headers; add a folder of your own with -I\n";
+        out->release();
     }
 
 private:
-    llvm::raw_ostream &out;
+    std::unique_ptr<PrintableStream> out;
 };
 
 // Shows remarks through a SourceManager of its own, as those of the units are gone by now.
@@ -78,7 +123,7 @@ std::unique_ptr<clang::DiagnosticConsumer> makePrinter(llvm::raw_ostream &out, b
     options->ShowOptionNames = false; // pcfcc has no -W flags
     options->ShowPresumedLoc = true;
     out.enable_colors(colour);
-    return std::make_unique<Printer>(out, options);
+    return std::make_unique<Printer>(std::make_unique<PrintableStream>(out), options);
 }
 
 void reportError(DiagnosticsEngine &engine, SourceLocation location, const std::string &message) {

@@ -18,6 +18,7 @@ class raw_ostream;
 
 namespace pcf {
 
+// It writes nothing that could control a terminal, but for its own colours.
 std::unique_ptr<clang::DiagnosticConsumer> makePrinter(llvm::raw_ostream &out, bool colour);
 
 void reportError(clang::DiagnosticsEngine &engine, clang::SourceLocation location,
