@@ -266,16 +266,30 @@ class Writing(LedgerTest):
         self.refuse(f"{line} .", "Is a directory")
         self.refuse(f"{line} ./alice.json", "--stats would overwrite 'alice.json'")
 
-    def test_a_failed_write_leaves_the_old_file_and_no_other(self):
+    def test_a_failed_write_leaves_the_old_file_and_no_other_and_the_outputs_are_printed(self):
         self.write("stats", "old")
         before = set(self.folder.iterdir())
-        self.refuse(
-            f"{self.SIM} --stats stats",
-            "cannot write 'stats'",
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10)),
-        )
+        for path in "stats", "/dev/full":
+            process = self.start(
+                f"{self.SIM} --stats {path}",
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10)),
+            )
+            out, err = process.communicate(timeout=TIMEOUT)
+            self.assertEqual((process.returncode, json.loads(out)), (2, OUTPUTS))
+            self.assertIn(f"cannot write '{path}'", err)
         self.assertEqual((self.folder / "stats").read_text(), "old")
         self.assertEqual(set(self.folder.iterdir()), before)
+
+    def test_stats_do_not_replace_the_file_that_takes_the_outputs(self):
+        with open(self.folder / "result", "w") as result:
+            self.refuse(f"{self.SIM} --stats result", "--stats would overwrite", stdout=result)
+
+    def test_outputs_do_not_wait_for_a_reader_of_the_stats(self):
+        os.mkfifo(self.folder / "fifo")
+        process = self.start(f"{self.SIM} --stats fifo")
+        self.assertEqual(json.loads(process.stdout.readline()), OUTPUTS)
+        self.assertIn("and_gates", self.load("fifo"))
+        self.finish(process, 0)
 
     def test_a_link_and_its_targets_mode_are_kept(self):
         (self.folder / "target").touch(0o640)

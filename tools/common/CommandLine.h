@@ -23,11 +23,11 @@ inline std::string referToHelp(const CLI::App &app) {
 }
 
 // Returns false if the call only asked for help or the version, which has been printed.
-inline bool parseCommandLine(CLI::App &app, int argc, char **argv) {
+inline bool parseCommandLine(CLI::App &app, const std::vector<std::string> &arguments) {
     app.set_version_flag("--version", app.get_name() + " " PCF_VERSION,
                          "Print the version and exit");
     try {
-        app.parse(argc, argv);
+        app.parse(std::vector(arguments.rbegin(), arguments.rend())); // CLI11 takes the last first
         return true;
     } catch (const CLI::CallForVersion &version) {
         writeStandardOutput(std::string(version.what()) + "\n");

@@ -292,6 +292,10 @@ void writeStandardOutput(std::string_view contents) {
     writeFile("-", contents);
 }
 
+bool isStandardOutput(const std::string &path) {
+    return findTarget(path).descriptor == STDOUT_FILENO;
+}
+
 bool isSameFile(const std::string &first, const std::string &second) {
     std::error_code ignored;
     return fs::is_regular_file(first, ignored) && fs::equivalent(first, second, ignored);

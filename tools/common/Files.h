@@ -57,6 +57,9 @@ void checkDestination(const std::string &what, const std::string &path,
 
 void writeStandardOutput(std::string_view contents);
 
+// Whether writeFile takes the path to mean standard output.
+bool isStandardOutput(const std::string &path);
+
 // Whether both paths lead to one regular file.
 bool isSameFile(const std::string &first, const std::string &second);
 

@@ -2,6 +2,7 @@
 #include "frontend/Frontend.h"
 #include "tools/common/Error.h"
 #include "tools/common/Files.h"
+#include "tools/common/Privacy.h"
 #include "tools/common/Text.h"
 #include "tools/report/Report.h"
 
@@ -63,7 +64,7 @@ struct Command {
 // A compiler's flags (-O2, -DNAME, -emit-llvm) follow no grammar that CLI11 knows.
 class Arguments {
 public:
-    explicit Arguments(std::span<char *> all) : rest(all) {}
+    explicit Arguments(std::span<const std::string> all) : rest(all) {}
 
     [[nodiscard]] bool empty() const { return rest.empty(); }
 
@@ -84,7 +85,7 @@ public:
         const std::string joined = flag.starts_with("--") ? flag + "=" : flag;
         if (takeFlag(flag))
             value = empty() ? "" : take();
-        else if (std::string_view(rest.front()).starts_with(joined))
+        else if (rest.front().starts_with(joined))
             value = take().substr(joined.size());
         else
             return false;
@@ -93,7 +94,7 @@ public:
     }
 
 private:
-    std::span<char *> rest;
+    std::span<const std::string> rest;
 };
 
 bool takeReportOption(Arguments &arguments, ReportOptions &report) {
@@ -249,15 +250,15 @@ int compileFiles(Command &command) {
     return PCF_OK;
 }
 
-int run(std::span<char *> given) {
+int run(std::span<char *> argv) {
+    const std::vector<std::string> given = takeArguments(argv);
     Command command;
-    for (Arguments arguments(given.subspan(1)); !arguments.empty();)
-        parseArgument(arguments, command);
+    for (Arguments arguments(given); !arguments.empty();) parseArgument(arguments, command);
     switch (command.task) {
     case Task::Compile: return compileFiles(command);
     case Task::Help: writeStandardOutput(help); break;
     case Task::Version: writeStandardOutput("pcfcc " PCF_VERSION "\n"); break;
-    case Task::PrintIncludeFolder: writeStandardOutput(includeFolder(given.front()) + "\n"); break;
+    case Task::PrintIncludeFolder: writeStandardOutput(includeFolder(argv.front()) + "\n"); break;
     }
     return PCF_OK;
 }

@@ -53,6 +53,7 @@ public:
                  given.mode == Mode::Count ? PCF_PARTY_NOBODY : here) {}
 
     void run() {
+        const bool sharesOutput = options.statsFile && isStandardOutput(*options.statsFile);
         start = Clock::now();
         switch (options.mode) {
         case Mode::Alice:
@@ -63,8 +64,10 @@ public:
         }
         const std::string costs = formatCosts();
         const SecretText outputs = options.mode == Mode::Count ? SecretText() : formatOutputs();
-        if (options.statsFile) writeFile(*options.statsFile, costs);
+        // The outputs cannot be had again, so they do not wait for another file, which may fail.
+        if (sharesOutput) writeStandardOutput(costs);
         writeStandardOutput(options.mode == Mode::Count ? std::string_view(costs) : outputs);
+        if (options.statsFile && !sharesOutput) writeFile(*options.statsFile, costs);
     }
 
 private:
@@ -187,6 +190,7 @@ void checkDestinations(const RunOptions &options) {
     sources.insert(sources.end(), {options.program, peer.sharedKey, peer.certificate,
                                    peer.privateKey, peer.authority});
     if (isPath(options.backend)) sources.push_back(options.backend);
+    if (!isStandardOutput(*options.statsFile)) sources.emplace_back("/dev/stdout");
     checkDestination("--stats", *options.statsFile, sources);
 }
 

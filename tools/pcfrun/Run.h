@@ -23,7 +23,7 @@ struct RunOptions {
     bool inHex = false;
 };
 
-// Throws an Error on any failure, and has then printed nothing on standard output.
+// Throws an Error on any failure, and has then printed no outputs, unless only --stats failed.
 void run(const RunOptions &options);
 
 } // namespace pcf

@@ -1,5 +1,6 @@
 // pcfrun's command line. docs/commands.md is its reference.
 #include "tools/common/CommandLine.h"
+#include "tools/common/Privacy.h"
 #include "tools/pcfrun/Run.h"
 
 #include <charconv>
@@ -56,8 +57,8 @@ void addValueOptions(CLI::App &app, RunOptions &options) {
     addList("--input", "FILE", options.inputs.files,
             "A JSON object of inputs by name; - is standard input");
     addList("--set", "NAME=VALUE", options.inputs.assignments,
-            "One input: JSON, or @FILE for a JSON, CSV or .bin file.\nA VALUE shows in the process "
-            "list: keep secrets in files");
+            "One input: JSON, or @FILE for a JSON, CSV or .bin file.\nThe shell's history keeps a "
+            "VALUE: put secrets in files");
     app.add_flag("--hex", options.inHex, "Print integers and byte arrays in hex");
     app.add_option_function<std::string>(
            "--stats", [&](const std::string &path) { options.statsFile = path; },
@@ -82,7 +83,7 @@ void addPeerOptions(CLI::App &app, RunOptions &options) {
 }
 
 void addProtection(CLI::App &app, PeerOptions &peer) {
-    app.option_defaults()->group("Protecting the connection (needed beyond loopback)");
+    app.option_defaults()->group("Protecting the connection (needed between hosts or users)");
     const auto add = [&](const char *flag, const char *unit, std::string &target,
                          const char *help) {
         // An unset shell variable must not turn a protection off.
@@ -98,9 +99,10 @@ void addProtection(CLI::App &app, PeerOptions &peer) {
     add("--key", "FILE", peer.privateKey, "its private key,");
     add("--ca", "FILE", peer.authority, "and the certificates that may vouch for the peer");
     add("--peer-name", "NAME", peer.name,
-        "The name on the peer's certificate. By default,\nthe HOST of --connect; with --listen, "
-        "any");
-    app.add_flag("--insecure", peer.isInsecure, "Plain TCP, which anyone on the way can read");
+        "The name on the peer's certificate. By default,\nthe HOST of --connect; --listen needs "
+        "it\nif --ca is an authority");
+    app.add_flag("--insecure", peer.isInsecure,
+                 "Plain TCP with any peer, which anyone on the way can read");
 }
 
 void addLimits(CLI::App &app, pcf_limits &limits) {
@@ -114,7 +116,7 @@ void addLimits(CLI::App &app, pcf_limits &limits) {
 }
 
 // Returns nothing if there is nothing to run.
-std::optional<RunOptions> parseOptions(int argc, char **argv) {
+std::optional<RunOptions> parseOptions(const std::vector<std::string> &arguments) {
     RunOptions options;
     std::vector<Mode> modes;
     CLI::App app(description, "pcfrun");
@@ -126,7 +128,7 @@ std::optional<RunOptions> parseOptions(int argc, char **argv) {
     addProtection(app, options.peer);
     addLimits(app, options.limits);
     app.option_defaults()->group("Options");
-    if (!parseCommandLine(app, argc, argv)) return std::nullopt;
+    if (!parseCommandLine(app, arguments)) return std::nullopt;
 
     if (modes.size() != 1) throw Error("give one of --alice, --bob, --local, --sim and --count");
     if (options.statsFile && options.statsFile->starts_with("--"))
@@ -150,7 +152,9 @@ std::optional<RunOptions> parseOptions(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     return pcf::runCommand("pcfrun", [&] {
-        if (const auto options = pcf::parseOptions(argc, argv)) pcf::run(*options);
+        const std::vector<std::string> arguments = pcf::takeArguments(std::span(argv, argc));
+        pcf::forbidCoreFiles();
+        if (const auto options = pcf::parseOptions(arguments)) pcf::run(*options);
         return 0;
     });
 }

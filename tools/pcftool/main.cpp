@@ -3,6 +3,7 @@
 #include "tools/common/CommandLine.h"
 #include "tools/common/Encode.h"
 #include "tools/common/KeyFile.h"
+#include "tools/common/Privacy.h"
 #include "tools/export/Export.h"
 #include "tools/import/Import.h"
 #include "tools/pcftool/Info.h"
@@ -75,7 +76,7 @@ void reportOn(const std::string &path, const ReportOptions &options) {
     writeReport(ProgramFile(path).program(), options, nullptr);
 }
 
-void runTool(int argc, char **argv) {
+void runTool(const std::vector<std::string> &arguments) {
     CLI::App app("Inspects and converts .pcf programs.", "pcftool");
     app.footer(threatModel);
     app.require_subcommand(0, 1);
@@ -120,10 +121,10 @@ void runTool(int argc, char **argv) {
 
     const std::string commands = "give one of the commands info, report, dis, as, import, export, "
                                  "switches and keygen; see pcftool --help";
-    const std::string first = argc > 1 ? argv[1] : "";
+    const std::string first = arguments.empty() ? "" : arguments.front();
     const auto isNamed = [&](const CLI::App *command) { return command->get_name() == first; };
     if (!first.starts_with('-') && app.get_subcommands(isNamed).empty()) throw Error(commands);
-    if (!parseCommandLine(app, argc, argv)) return;
+    if (!parseCommandLine(app, arguments)) return;
 
     if (app.get_subcommands().empty()) throw Error(commands);
     if (info->parsed())
@@ -149,7 +150,9 @@ void runTool(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     return pcf::runCommand("pcftool", [&] {
-        pcf::runTool(argc, argv);
+        const std::vector<std::string> arguments = pcf::takeArguments(std::span(argv, argc));
+        pcf::forbidCoreFiles();
+        pcf::runTool(arguments);
         return 0;
     });
 }
