@@ -92,7 +92,7 @@ static void close_party(void *state) {
 }
 
 static pcf_status make_party(const pcf_gate_callbacks *user, pcf_party *party, pcf_error *error) {
-    PCF_TRY(pcf_check_reserved(user->reserved, "pcf_gate_callbacks", error));
+    PCF_TRY(PCF_CHECK_RESERVED(user->reserved, "pcf_gate_callbacks", error));
     if (!user->input || !user->and_gate || !user->xor_gate || !user->not_gate || !user->reveal)
         return pcf_fail(error, PCF_BAD_INPUT,
                         "pcf_gate_callbacks needs input, and_gate, xor_gate, not_gate and reveal");

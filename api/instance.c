@@ -1,6 +1,7 @@
 #include "api/instance.h"
 
 #include "api/image.h"
+#include "api/message.h"
 #include "runtime/crypto.h"
 
 #include <inttypes.h>
@@ -77,7 +78,8 @@ static pcf_status find_parameter(const pcf_instance *self, const char *name, uin
     const pcf_program *program = self->module->program;
     for (*index = 0; *index < program->parameter_count; ++*index)
         if (strcmp(name, program->parameters[*index].name) == 0) return PCF_OK;
-    return pcf_fail(error, PCF_BAD_INPUT, "'%s' is not a parameter of '%s'", name, program->name);
+    pcf_fail(error, PCF_BAD_INPUT, "'%s' is not a parameter of '%s'", name, program->name);
+    return pcf_escape_failure(PCF_BAD_INPUT, error);
 }
 
 // On a job of its own, since the instance's may be in the middle of a pull.
@@ -87,7 +89,7 @@ static pcf_status find_shape(const pcf_instance *self, uint32_t index, pcf_shape
     PCF_TRY(pcf_instance_new_job(self, NULL, &job, error));
     pcf_status status = pcf_job_shape(job, index, shape, error);
     pcf_job_free(job);
-    return status;
+    return pcf_escape_failure(status, error);
 }
 
 static bool has_known_shape(const pcf_instance *self, uint32_t index) {
@@ -147,7 +149,7 @@ pcf_status pcf_instance_set(pcf_instance *instance, const char *name, const void
         instance->inputs[index] = image;
     }
     pcf_wipe_and_free(unwanted.data, unwanted.size);
-    return status;
+    return pcf_escape_failure(status, error);
 }
 
 static pcf_status check_parameter(const pcf_instance *self, pcf_job *job, uint32_t index,
@@ -167,7 +169,7 @@ pcf_status pcf_instance_check(const pcf_instance *instance, pcf_error *error) {
     for (uint32_t i = 0; status == PCF_OK && i < instance->module->program->parameter_count; i++)
         status = check_parameter(instance, job, i, error);
     pcf_job_free(job);
-    return status;
+    return pcf_escape_failure(status, error);
 }
 
 static bool has_results(const pcf_instance *self) {

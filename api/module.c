@@ -1,5 +1,6 @@
 #include "api/module.h"
 
+#include "api/message.h"
 #include "runtime/crypto.h"
 #include "runtime/session.h"
 #include "runtime/socket.h"
@@ -23,7 +24,7 @@ static pcf_status new_module(pcf_bytes file, pcf_module **module, pcf_error *err
         *module = made;
     else
         pcf_module_free(made);
-    return status;
+    return pcf_escape_failure(status, error);
 }
 
 pcf_status pcf_module_from_bytes(const void *bytes, size_t size, pcf_module **module,

@@ -3,14 +3,14 @@ find_package(Threads REQUIRED)
 
 add_library(pcf_runtime STATIC
     address.c adopt.c channel.c checksum.c connection.c crypto.c frames.c handshake.c libssl.c
-    liveness.c lobby.c plugin.c progress.c protocol.c reveal.c session.c socket.c stream.c tcp.c
-    thread.c tls.c tls_stream.c
+    liveness.c lobby.c peer_user.c plugin.c progress.c protocol.c reveal.c session.c socket.c
+    stream.c tcp.c thread.c tls.c tls_stream.c
     garbling/engine.c garbling/free_xor.c garbling/half_gates.c garbling/path_portable.c
     garbling/three_halves.c
     gmw/gmw.c gmw/layer.c gmw/triples.c gmw/wave.c
     ot/base.c ot/extension.c ot/matrix.c ot/ot.c ot/parallel.c ot/row_hash.c ot/transpose.c)
 target_compile_definitions(pcf_runtime PRIVATE _DEFAULT_SOURCE)
-set_source_files_properties(liveness.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+set_source_files_properties(liveness.c peer_user.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_link_libraries(pcf_runtime PUBLIC pcf_interpreter pcf_format OpenSSL::Crypto Threads::Threads
     ${CMAKE_DL_LIBS})
 

@@ -103,7 +103,7 @@ static int add_host(pcf_endpoints *endpoints, const char *host, const char *port
 }
 
 pcf_status pcf_check_tcp_options(const pcf_tcp_options *options, pcf_error *error) {
-    PCF_TRY(pcf_check_reserved(options->reserved, "pcf_tcp_options", error));
+    PCF_TRY(PCF_CHECK_RESERVED(options->reserved, "pcf_tcp_options", error));
     if (options->peer_name && (!options->tls || options->tls->has_shared_key))
         return pcf_fail(error, PCF_BAD_INPUT,
                         "a peer's name can be checked only under TLS with certificates");
@@ -112,27 +112,37 @@ pcf_status pcf_check_tcp_options(const pcf_tcp_options *options, pcf_error *erro
                     options->timeout);
 }
 
-pcf_status pcf_resolve(const pcf_tcp_options *options, pcf_endpoints *endpoints, pcf_error *error) {
-    PCF_TRY(pcf_check_tcp_options(options, error));
-    if (!options->address) return pcf_fail(error, PCF_BAD_INPUT, "the peer's address is null");
-    char *host = endpoints->host;
-    const char *port = NULL;
-    PCF_TRY(split_address(options, host, &port, error));
+bool pcf_needs_local_peer(const pcf_tcp_options *options) {
+    return !options->allows_remote && !options->tls;
+}
 
+pcf_status pcf_fail_remote(const char *address, pcf_error *error) {
+    return pcf_fail(error, PCF_BAD_INPUT,
+                    "'%s' is not a loopback address, and plain TCP is neither encrypted nor "
+                    "authenticated. Make a key with `pcftool keygen job.key`, pass it safely to "
+                    "the peer, and both give --psk job.key; or give --insecure",
+                    address);
+}
+
+pcf_status pcf_parse_address(const pcf_tcp_options *options, pcf_endpoints *endpoints,
+                             pcf_error *error) {
+    if (!options->address) return pcf_fail(error, PCF_BAD_INPUT, "the peer's address is null");
+    *endpoints = (pcf_endpoints){0};
+    return split_address(options, endpoints->host, &endpoints->port, error);
+}
+
+pcf_status pcf_resolve(const pcf_tcp_options *options, pcf_endpoints *endpoints, pcf_error *error) {
+    const char *host = endpoints->host;
     endpoints->count = 0;
-    int result = add_host(endpoints, *host ? host : "127.0.0.1", port);
-    if (!*host) result = add_host(endpoints, "::1", port);
-    if (endpoints->count == 0)
-        return pcf_fail(error, PCF_BAD_INPUT, "cannot find the host of '%s': %s", options->address,
-                        gai_strerror(result ? result : EAI_FAMILY));
+    int result = add_host(endpoints, *host ? host : "127.0.0.1", endpoints->port);
+    if (!*host) result = add_host(endpoints, "::1", endpoints->port);
+    endpoints->lookup_failure = gai_strerror(result ? result : EAI_FAMILY);
+    // No name has a colon, so waiting would not help.
+    if (endpoints->count == 0 && strchr(host, ':'))
+        return fail_form(options, "the host is not an IPv6 address", error);
 
     for (size_t i = 0; i < endpoints->count; i++)
-        if (!options->allows_remote && !options->tls &&
-            !pcf_endpoint_is_loopback(&endpoints->list[i]))
-            return pcf_fail(error, PCF_BAD_INPUT,
-                            "'%s' is not a loopback address, and plain TCP is neither encrypted "
-                            "nor authenticated. Make a key with `pcftool keygen job.key`, pass it "
-                            "safely to the peer, and both give --psk job.key; or give --insecure",
-                            options->address);
+        if (pcf_needs_local_peer(options) && !pcf_endpoint_is_loopback(&endpoints->list[i]))
+            return pcf_fail_remote(options->address, error);
     return PCF_OK;
 }

@@ -17,6 +17,8 @@ typedef union pcf_endpoint {
 
 typedef struct pcf_endpoints {
     char host[PCF_MAX_HOST_LENGTH + 1]; // as given, without brackets; empty if a listener gave none
+    const char *port;
+    const char *lookup_failure; // why there are none
     size_t count;
     pcf_endpoint list[PCF_MAX_ENDPOINTS];
 } pcf_endpoints;
@@ -24,7 +26,18 @@ typedef struct pcf_endpoints {
 // Checks the fields that every connection uses.
 PCF_MUST_CHECK pcf_status pcf_check_tcp_options(const pcf_tcp_options *options, pcf_error *error);
 
-// Finds at least one endpoint, all different and all allowed by `options`; else PCF_BAD_INPUT.
+// Whether nothing but being on this host, and of this user, can vouch for the peer.
+bool pcf_needs_local_peer(const pcf_tcp_options *options);
+
+// The PCF_BAD_INPUT for an address that such a peer cannot have.
+pcf_status pcf_fail_remote(const char *address, pcf_error *error);
+
+// Fills in the host and the port.
+PCF_MUST_CHECK pcf_status pcf_parse_address(const pcf_tcp_options *options,
+                                            pcf_endpoints *endpoints, pcf_error *error);
+
+// Finds the host's endpoints, all different, or none if its name is not known now. PCF_BAD_INPUT if
+// `options` does not allow one.
 PCF_MUST_CHECK pcf_status pcf_resolve(const pcf_tcp_options *options, pcf_endpoints *endpoints,
                                       pcf_error *error);
 

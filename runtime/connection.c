@@ -8,6 +8,7 @@
 #include "runtime/crypto.h"
 #include "runtime/frames.h"
 #include "runtime/liveness.h"
+#include "runtime/peer_user.h"
 #include "runtime/thread.h"
 #include "runtime/tls_stream.h"
 
@@ -30,6 +31,7 @@ typedef enum offer_state { NO_OFFER, OFFER_WAITS, OFFER_IS_GOING, OFFER_HAS_GONE
 struct pcf_connection {
     pcf_frames frames;
     bool listens, is_secured;
+    bool must_check_user;
     bool is_never_timed_out; // by the peer
     double timeout;
 
@@ -185,7 +187,8 @@ static pcf_status receive_frame(pcf_connection *self, uint8_t *data, size_t *siz
 }
 
 static pcf_status unlock(pcf_connection *self, pcf_status status, pcf_error *error) {
-    if (status != PCF_OK && self->frames.peer_timeout_ms == 0) pcf_explain_early_close(error);
+    if (status != PCF_OK && !self->is_secured && self->frames.peer_timeout_ms == 0)
+        pcf_explain_early_close(error);
     pthread_mutex_unlock(&self->lock);
     return status;
 }
@@ -256,6 +259,7 @@ pcf_status pcf_connection_new(int descriptor, const pcf_tcp_options *options,
     }
     self->frames = (pcf_frames){.descriptor = descriptor, .has_checksums = !options->tls};
     self->listens = options->listens;
+    self->must_check_user = pcf_needs_local_peer(options);
     self->timeout = options->timeout;
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
@@ -279,6 +283,13 @@ static void send_preface(pcf_connection *self) {
 }
 
 pcf_status pcf_connection_open(pcf_connection *self, short *awaited, pcf_error *error) {
+    if (self->must_check_user) {
+        bool is_settled = false;
+        PCF_TRY(pcf_check_peer_user(self->frames.descriptor, &is_settled, error));
+        self->must_check_user = !is_settled;
+        *awaited = POLLIN;
+        if (!is_settled) return PCF_OK;
+    }
     if (self->frames.tls && !self->is_secured) {
         PCF_TRY(pcf_tls_shake_hands(self->frames.tls, awaited, error));
         if (*awaited) return PCF_OK;
@@ -291,11 +302,13 @@ pcf_status pcf_connection_open(pcf_connection *self, short *awaited, pcf_error *
 }
 
 static pcf_status await_opening(pcf_connection *self, pcf_error *error) {
-    double deadline = pcf_now() + self->timeout;
+    double start = pcf_now(), deadline = start + self->timeout;
     for (struct pollfd wanted = {.fd = self->frames.descriptor};;) {
         PCF_TRY(pcf_connection_open(self, &wanted.events, error));
         if (!wanted.events) return PCF_OK;
-        if (!pcf_poll_until(&wanted, 1, deadline))
+        // No event tells that the listener has accepted the connection.
+        if (self->must_check_user) pcf_pause_after(pcf_now() - start);
+        if (self->must_check_user ? pcf_now() >= deadline : !pcf_poll_until(&wanted, 1, deadline))
             return pcf_fail(error, PCF_PEER_FAULT,
                             "timed out: the peer did not %s within %g s (see --timeout)",
                             self->frames.tls ? "finish the TLS handshake" : "speak", self->timeout);

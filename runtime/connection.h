@@ -11,8 +11,9 @@ typedef struct pcf_connection pcf_connection;
 PCF_MUST_CHECK pcf_status pcf_connection_new(int descriptor, const pcf_tcp_options *options,
                                              pcf_connection **connection, pcf_error *error);
 
-// Goes on with TLS's handshake and the prefaces, without waiting. `awaited` gets the poll event
-// that it needs, or 0 once it is done. A listener is not done until the caller has proved itself.
+// Goes on with the proof of the peer, by its user or by TLS, and the prefaces, without waiting.
+// `awaited` gets the poll event that it needs, or 0 once it is done. A listener is not done until
+// the caller has proved itself.
 PCF_MUST_CHECK pcf_status pcf_connection_open(pcf_connection *self, short *awaited,
                                               pcf_error *error);
 

@@ -91,8 +91,8 @@ static pcf_connection *hear_callers(lobby *self) {
     return NULL;
 }
 
-static pcf_status serve(lobby *self, const char *name, pcf_connection **peer, pcf_error *error) {
-    double deadline = pcf_now() + self->options->timeout;
+static pcf_status serve(lobby *self, const char *name, double deadline, pcf_connection **peer,
+                        pcf_error *error) {
     do {
         if (!pcf_poll_until(self->sockets, self->listener_count + self->caller_count, deadline)) {
             if (errno == ETIMEDOUT) break;
@@ -110,13 +110,14 @@ static pcf_status serve(lobby *self, const char *name, pcf_connection **peer, pc
 }
 
 pcf_status pcf_admit_peer(const pcf_tcp_options *options, const pcf_endpoints *endpoints,
-                          const int *listeners, pcf_connection **peer, pcf_error *error) {
+                          const int *listeners, double start, pcf_connection **peer,
+                          pcf_error *error) {
     lobby self = {.options = options, .listener_count = endpoints->count};
     for (size_t i = 0; i < endpoints->count; i++)
         self.sockets[i] = (struct pollfd){.fd = listeners[i], .events = POLLIN};
     pcf_endpoint_name name = pcf_name_endpoint(endpoints->list[0]);
     if (options->on_waiting) options->on_waiting(options->state, name.text);
-    pcf_status status = serve(&self, name.text, peer, error);
+    pcf_status status = serve(&self, name.text, start + options->timeout, peer, error);
     while (self.caller_count > 0) refuse_for_slowness(&self, 0);
     return status;
 }

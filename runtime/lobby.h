@@ -8,9 +8,10 @@
 // Callers that may be proving themselves at once. One more turns out the least promising.
 enum { PCF_LOBBY_SIZE = 64 };
 
-// `listeners` has a listening socket for each endpoint. They stay the caller's.
+// `listeners` has a listening socket for each endpoint. They stay the caller's. The time-out counts
+// from `start`.
 PCF_MUST_CHECK pcf_status pcf_admit_peer(const pcf_tcp_options *options,
                                          const pcf_endpoints *endpoints, const int *listeners,
-                                         pcf_connection **peer, pcf_error *error);
+                                         double start, pcf_connection **peer, pcf_error *error);
 
 #endif

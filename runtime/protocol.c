@@ -41,7 +41,7 @@ pcf_status pcf_check_protocol(const pcf_protocol *protocol, pcf_error *error) {
         return pcf_fail(error, PCF_BAD_INPUT,
                         "the backend is for ABI version %u, and this release has version %d",
                         protocol->abi_version, PCF_ABI_VERSION);
-    PCF_TRY(pcf_check_reserved(protocol->reserved, "pcf_protocol", error));
+    PCF_TRY(PCF_CHECK_RESERVED(protocol->reserved, "pcf_protocol", error));
     if (!is_protocol_name(protocol->name))
         return pcf_fail(error, PCF_BAD_INPUT,
                         "a backend's name must be 1 to %d printable ASCII characters",
@@ -51,14 +51,14 @@ pcf_status pcf_check_protocol(const pcf_protocol *protocol, pcf_error *error) {
 }
 
 pcf_status pcf_check_party(const pcf_party *party, pcf_error *error) {
-    PCF_TRY(pcf_check_reserved(party->reserved, "pcf_party", error));
+    PCF_TRY(PCF_CHECK_RESERVED(party->reserved, "pcf_party", error));
     return pcf_check_backend(&party->backend, error);
 }
 
 pcf_status pcf_check_backend(const pcf_backend *backend, pcf_error *error) {
     if (!backend->reserve || !backend->input || !backend->run || !backend->reveal)
         return pcf_fail(error, PCF_BAD_INPUT, "a pcf_backend needs reserve, input, run and reveal");
-    return pcf_check_reserved(backend->reserved, "pcf_backend", error);
+    return PCF_CHECK_RESERVED(backend->reserved, "pcf_backend", error);
 }
 
 pcf_status pcf_complete_failure(pcf_status status, pcf_error *error) {

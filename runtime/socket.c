@@ -28,6 +28,14 @@ bool pcf_poll_until(struct pollfd *sockets, size_t count, double deadline) {
     }
 }
 
+// A pause in proportion to the wait so far adds little to it.
+void pcf_pause_after(double waited) {
+    const double shortest = 0.0001, longest = 0.1;
+    double pause = shortest + waited / 16;
+    nanosleep(&(struct timespec){.tv_nsec = (long)((pause < longest ? pause : longest) * 1e9)},
+              NULL);
+}
+
 pcf_reason pcf_reason_for(int code) {
     pcf_reason reason;
     if (strerror_r(code, reason.text, sizeof reason.text) != 0)

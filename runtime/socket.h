@@ -15,6 +15,9 @@ double pcf_now(void);
 // Waits for one of the events. False, with errno set, if the deadline passes or polling fails.
 bool pcf_poll_until(struct pollfd *sockets, size_t count, double deadline);
 
+// Sleeps between tries at something that has not worked for `waited` seconds.
+void pcf_pause_after(double waited);
+
 // Two buffers, used in turn. Whoever fills or sends some of one moves it on.
 typedef struct pcf_parts {
     struct iovec list[2];

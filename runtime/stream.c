@@ -70,7 +70,7 @@ static void close_stream(void *state) {
 }
 
 static pcf_status copy_stream(const pcf_stream *stream, pcf_stream **copy, pcf_error *error) {
-    PCF_TRY(pcf_check_reserved(stream->reserved, "pcf_stream", error));
+    PCF_TRY(PCF_CHECK_RESERVED(stream->reserved, "pcf_stream", error));
     if (!stream->send || !stream->receive)
         return pcf_fail(error, PCF_BAD_INPUT, "a pcf_stream needs send and receive");
     *copy = malloc(sizeof **copy);

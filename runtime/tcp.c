@@ -2,24 +2,24 @@
 
 #include "runtime/lobby.h"
 #include "runtime/socket.h"
+#include "runtime/tls_stream.h"
 
 #include <errno.h>
 #include <netinet/tcp.h>
-#include <time.h>
 #include <unistd.h>
 
 // In seconds.
-static const double shortest_pause = 0.0002, longest_pause = 0.1; // between tries to connect
-static const double longest_try = 3;  // so that one silent endpoint cannot hide the others
-static const double quiet_wait = 0.5; // before the caller is told that nobody answers
+static const double lookup_interval = 0.5; // between queries for a name
+static const double longest_try = 3;       // so that one silent endpoint cannot hide the others
+static const double quiet_wait = 0.5;      // before the caller is told that nobody answers
 
 static double smaller(double a, double b) {
     return a < b ? a : b;
 }
 
-static void switch_on(int descriptor, int level, int option) {
+static bool switch_on(int descriptor, int level, int option) {
     const int on = 1;
-    setsockopt(descriptor, level, option, &on, sizeof on);
+    return setsockopt(descriptor, level, option, &on, sizeof on) == 0;
 }
 
 // These return a socket, or -1 with errno set.
@@ -45,6 +45,10 @@ static int abandon(int descriptor, int code) {
 static int listen_on(pcf_endpoint *endpoint) {
     int descriptor = new_socket(endpoint);
     if (descriptor < 0) return -1;
+    // Else [::] would stand for every IPv4 address too.
+    if (endpoint->any.sa_family == AF_INET6 && IN6_IS_ADDR_UNSPECIFIED(&endpoint->v6.sin6_addr) &&
+        !switch_on(descriptor, IPPROTO_IPV6, IPV6_V6ONLY))
+        return abandon(descriptor, errno);
     socklen_t size = pcf_endpoint_size(endpoint);
     if (bind(descriptor, &endpoint->any, size) != 0 ||
         listen(descriptor, 2 * PCF_LOBBY_SIZE) != 0 ||
@@ -98,56 +102,94 @@ static pcf_status open_listeners(const pcf_tcp_options *options, pcf_endpoints *
                     pcf_reason_for(code).text);
 }
 
-static pcf_status await_peer(const pcf_tcp_options *options, pcf_endpoints *endpoints,
-                             pcf_connection **peer, pcf_error *error) {
+// One side's wait for the other. A name may come to be known, or to stand for another address,
+// only when the peer's host starts.
+typedef struct meeting {
+    pcf_tcp_options options;
+    pcf_endpoints endpoints;
+    double start, next_lookup;
+} meeting;
+
+static double waited(const meeting *self) {
+    return pcf_now() - self->start;
+}
+
+static pcf_status look_up_if_due(meeting *self, pcf_error *error) {
+    if (pcf_now() < self->next_lookup) return PCF_OK;
+    pcf_tcp_options *options = &self->options;
+    PCF_TRY(pcf_resolve(options, &self->endpoints, error));
+    self->next_lookup = pcf_now() + lookup_interval;
+    if (self->endpoints.count == 0 && options->on_unknown_host) {
+        options->on_unknown_host(options->state, self->endpoints.host,
+                                 self->endpoints.lookup_failure);
+        options->on_unknown_host = NULL;
+    }
+    return PCF_OK;
+}
+
+static pcf_status find_host(meeting *self, pcf_error *error) {
+    const pcf_tcp_options *options = &self->options;
+    for (;;) {
+        PCF_TRY(look_up_if_due(self, error));
+        if (self->endpoints.count > 0) return PCF_OK;
+        if (waited(self) >= options->timeout)
+            return pcf_fail(
+                error, options->listens ? PCF_BAD_INPUT : PCF_PEER_FAULT,
+                "timed out: cannot find the host of '%s' within %g s (see --timeout): %s",
+                options->address, options->timeout, self->endpoints.lookup_failure);
+        pcf_pause_after(waited(self));
+    }
+}
+
+static pcf_status await_peer(meeting *self, pcf_connection **peer, pcf_error *error) {
+    PCF_TRY(find_host(self, error));
     int listeners[PCF_MAX_ENDPOINTS] = {0};
-    pcf_status status = open_listeners(options, endpoints, listeners, error);
-    if (status == PCF_OK) status = pcf_admit_peer(options, endpoints, listeners, peer, error);
-    for (size_t i = 0; i < endpoints->count; i++) close(listeners[i]);
+    pcf_status status = open_listeners(&self->options, &self->endpoints, listeners, error);
+    if (status == PCF_OK)
+        status =
+            pcf_admit_peer(&self->options, &self->endpoints, listeners, self->start, peer, error);
+    for (size_t i = 0; i < self->endpoints.count; i++) close(listeners[i]);
     return status;
 }
 
-static pcf_status reach_peer(const pcf_tcp_options *options, const pcf_endpoints *endpoints,
-                             int *descriptor, pcf_error *error) {
-    double start = pcf_now();
-    bool must_tell = options->on_waiting != NULL;
+static pcf_status reach_peer(meeting *self, int *descriptor, pcf_error *error) {
+    pcf_tcp_options *options = &self->options;
+    const pcf_endpoints *endpoints = &self->endpoints;
     for (;;) {
+        PCF_TRY(find_host(self, error));
         int code = 0;
         for (size_t i = 0; i < endpoints->count; i++) {
-            double deadline = smaller(start + options->timeout, pcf_now() + longest_try);
+            double deadline = smaller(self->start + options->timeout, pcf_now() + longest_try);
             *descriptor = connect_to(&endpoints->list[i], deadline);
             if (*descriptor >= 0) return PCF_OK;
             if (code != ECONNREFUSED) code = errno;
         }
-        double waited = pcf_now() - start;
-        if (waited >= options->timeout)
+        if (waited(self) >= options->timeout)
             return pcf_fail(error, PCF_PEER_FAULT,
                             "timed out: no peer answered at %s within %g s (see --timeout): %s",
                             options->address, options->timeout, pcf_reason_for(code).text);
-        if (must_tell && waited >= quiet_wait) {
+        if (options->on_waiting && waited(self) >= quiet_wait) {
             options->on_waiting(options->state, pcf_name_endpoint(endpoints->list[0]).text);
-            must_tell = false;
+            options->on_waiting = NULL;
         }
-        // A pause in proportion to the wait so far adds little to it.
-        double pause = smaller(shortest_pause + waited / 16, longest_pause);
-        nanosleep(&(struct timespec){.tv_nsec = (long)(pause * 1e9)}, NULL);
+        pcf_pause_after(waited(self));
     }
 }
 
-static pcf_status call_peer(pcf_tcp_options options, const pcf_endpoints *endpoints,
-                            pcf_connection **peer, pcf_error *error) {
-    if (!options.peer_name) options.peer_name = endpoints->host;
+static pcf_status call_peer(meeting *self, pcf_connection **peer, pcf_error *error) {
     int descriptor = -1;
-    PCF_TRY(reach_peer(&options, endpoints, &descriptor, error));
-    return pcf_connection_meet(descriptor, &options, peer, error);
+    PCF_TRY(reach_peer(self, &descriptor, error));
+    return pcf_connection_meet(descriptor, &self->options, peer, error);
 }
 
 pcf_status pcf_tcp_open(const pcf_tcp_options *options, pcf_channel **channel, pcf_error *error) {
     *channel = NULL;
-    pcf_endpoints endpoints;
-    PCF_TRY(pcf_resolve(options, &endpoints, error));
+    meeting self = {.options = *options, .start = pcf_now()};
+    PCF_TRY(pcf_check_tcp_options(options, error));
+    PCF_TRY(pcf_parse_address(options, &self.endpoints, error));
+    if (!options->listens && !options->peer_name) self.options.peer_name = self.endpoints.host;
+    PCF_TRY(pcf_check_peer_name(options->tls, self.options.peer_name, error));
     pcf_connection *peer = NULL;
-    PCF_TRY(options->listens ? await_peer(options, &endpoints, &peer, error)
-                             : call_peer(*options, &endpoints, &peer, error));
+    PCF_TRY((options->listens ? await_peer : call_peer)(&self, &peer, error));
     return pcf_connection_channel(peer, channel, error);
 }

@@ -2,6 +2,7 @@
 #include "runtime/tls_stream.h"
 
 #include <openssl/err.h>
+#include <openssl/x509v3.h>
 
 // The shared key's name in the handshake, where it travels in the clear.
 static const unsigned char identity[] = {'p', 'c', 'f', '-', 'p', 's', 'k', '-', '1'};
@@ -90,6 +91,18 @@ static pcf_status fail_file(const char *flag, const char *path, const char *expe
                     reason ? reason : "OpenSSL gave no reason");
 }
 
+// A certificate that X509_check_ca turns down is never taken as the issuer of another.
+static void survey_trusted(pcf_tls *tls) {
+    const STACK_OF(X509_OBJECT) *objects =
+        X509_STORE_get0_objects(tls->library.SSL_CTX_get_cert_store(tls->context));
+    for (int i = 0; i < sk_X509_OBJECT_num(objects); i++) {
+        const X509_OBJECT *object = sk_X509_OBJECT_value(objects, i);
+        X509 *certificate = X509_OBJECT_get0_X509(object);
+        if (certificate && X509_check_ca(certificate) != 0) tls->trusts_authority = true;
+        if (X509_OBJECT_get_type(object) == X509_LU_CRL) tls->has_revocation_list = true;
+    }
+}
+
 static pcf_status load_certificates(pcf_tls *tls, const pcf_certificates *files, pcf_error *error) {
     if (!files->own || !files->private_key || !files->trusted)
         return pcf_fail(error, PCF_BAD_INPUT,
@@ -106,6 +119,7 @@ static pcf_status load_certificates(pcf_tls *tls, const pcf_certificates *files,
                          "the private key of --cert, in PEM form with no password", error);
     if (library->SSL_CTX_load_verify_file(tls->context, files->trusted) != 1)
         return fail_file("--ca", files->trusted, "one or more certificates in PEM form", error);
+    survey_trusted(tls);
     return PCF_OK;
 }
 
@@ -139,6 +153,19 @@ pcf_status pcf_tls_with_certificates(const pcf_certificates *files, pcf_tls **tl
     pcf_status status = configure(*tls, error);
     if (status == PCF_OK) status = load_certificates(*tls, files, error);
     return keep_if_made(status, tls);
+}
+
+pcf_status pcf_check_peer_name(const pcf_tls *tls, const char *name, pcf_error *error) {
+    if (!tls || tls->has_shared_key) return PCF_OK;
+    if (!name && tls->trusts_authority)
+        return pcf_fail(error, PCF_BAD_INPUT,
+                        "--ca holds an authority, so anyone that it has signed for could be the "
+                        "peer: give --peer-name, with the name on the peer's certificate");
+    // To OpenSSL, a leading dot stands for every name below it.
+    if (name && (name[0] == '\0' || name[0] == '.' || strchr(name, '*')))
+        return pcf_fail(error, PCF_BAD_INPUT,
+                        "--peer-name must be one whole DNS name or IP address, not '%s'", name);
+    return PCF_OK;
 }
 
 void pcf_tls_free(pcf_tls *tls) {

@@ -30,11 +30,13 @@ static bool expect_name(pcf_tls_stream *stream, const char *name) {
     X509_VERIFY_PARAM *checks = stream->library->SSL_get0_param(stream->ssl);
     // --ca may then hold an intermediate authority, or the peer's own certificate.
     X509_VERIFY_PARAM_set_flags(checks, X509_V_FLAG_PARTIAL_CHAIN);
+    if (stream->tls->has_revocation_list)
+        X509_VERIFY_PARAM_set_flags(checks, X509_V_FLAG_CRL_CHECK);
     if (!name) return true;
     (void)snprintf(stream->peer_name, sizeof stream->peer_name, "%s", name);
-    X509_VERIFY_PARAM_set_hostflags(checks, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
-    return *name && (X509_VERIFY_PARAM_set1_ip_asc(checks, name) == 1 ||
-                     X509_VERIFY_PARAM_set1_host(checks, name, 0) == 1);
+    X509_VERIFY_PARAM_set_hostflags(checks, X509_CHECK_FLAG_NO_WILDCARDS);
+    return X509_VERIFY_PARAM_set1_ip_asc(checks, name) == 1 ||
+           X509_VERIFY_PARAM_set1_host(checks, name, 0) == 1;
 }
 
 pcf_status pcf_tls_stream_new(const pcf_tls *tls, int descriptor, bool listens,
@@ -95,7 +97,8 @@ static pcf_status refill(pcf_tls_stream *stream, bool *has_more, pcf_error *erro
 
 static const char *explain(const pcf_tls_stream *stream, int reason) {
     switch (reason) {
-    case SSL_R_BINDER_DOES_NOT_VERIFY: return "the peer has a different --psk key";
+    case SSL_R_BINDER_DOES_NOT_VERIFY:
+        return "the peer has a different --psk key, or its handshake was damaged";
     case SSL_R_WRONG_VERSION_NUMBER:
     case SSL_R_HTTP_REQUEST:
     case SSL_R_UNSUPPORTED_PROTOCOL: return "what the peer sent is not TLS 1.3";
@@ -105,18 +108,22 @@ static const char *explain(const pcf_tls_stream *stream, int reason) {
     case SSL_R_NO_SUITABLE_SIGNATURE_ALGORITHM:
     case SSL_R_NO_SHARED_SIGNATURE_ALGORITHMS:
     case SSL_R_NO_SHARED_CIPHER:
-        return stream->tls->has_shared_key ? "the peer does not use --psk" : "TLS failed";
-    default:
-        if (reason < SSL_AD_REASON_OFFSET) return "TLS failed";
         return stream->tls->has_shared_key
-                   ? "the peer refused us: check that both parties give the same --psk key"
+                   ? "the peer does not use --psk, or its handshake was damaged"
+                   : "TLS failed";
+    default:
+        if (reason < SSL_AD_REASON_OFFSET) return "TLS failed: the peer's data may be damaged";
+        return stream->tls->has_shared_key
+                   ? "the peer refused us: the handshake was damaged, or the parties do not give "
+                     "the same --psk key"
                    : "the peer refused us: check that its --ca and --peer-name accept our --cert";
     }
 }
 
-static pcf_status fail_certificate(const pcf_tls_stream *stream, long result, pcf_error *error) {
+static pcf_status fail_certificate(const pcf_tls_stream *stream, pcf_error *error) {
     if (stream->tls->has_shared_key)
         return pcf_fail(error, PCF_PEER_FAULT, "the peer uses a certificate, not --psk");
+    long result = stream->library->SSL_get_verify_result(stream->ssl);
     if (result == X509_V_ERR_HOSTNAME_MISMATCH || result == X509_V_ERR_IP_ADDRESS_MISMATCH)
         return pcf_fail(error, PCF_PEER_FAULT,
                         "the peer's certificate is not for the name '%s' (see --peer-name)",
@@ -131,8 +138,9 @@ static pcf_status fail_tls(pcf_tls_stream *stream, pcf_error *error) {
     ERR_clear_error();
     bool is_empty = false;
     error->status = drain(stream, &is_empty, error);
-    long verdict = stream->library->SSL_get_verify_result(stream->ssl);
-    if (verdict != X509_V_OK) return fail_certificate(stream, verdict, error);
+    // The result of verifying cannot tell: under a shared key it is a failure from the start.
+    if (ERR_GET_REASON(code) == SSL_R_CERTIFICATE_VERIFY_FAILED)
+        return fail_certificate(stream, error);
     const char *reason = ERR_reason_error_string(code);
     if (!reason) return pcf_fail_connection(EPIPE, error);
     return pcf_fail(error, PCF_PEER_FAULT, "%s (%s)", explain(stream, ERR_GET_REASON(code)),

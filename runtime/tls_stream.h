@@ -9,9 +9,14 @@
 struct pcf_tls {
     pcf_libssl library;
     SSL_CTX *context;
+    bool trusts_authority, has_revocation_list; // in --ca
     bool has_shared_key;
     uint8_t shared_key[PCF_SHARED_KEY_SIZE];
 };
+
+// PCF_BAD_INPUT unless the certificates and the name single out the peer. Both may be null.
+PCF_MUST_CHECK pcf_status pcf_check_peer_name(const pcf_tls *tls, const char *name,
+                                              pcf_error *error);
 
 typedef struct pcf_tls_stream pcf_tls_stream;
 

@@ -15,11 +15,11 @@ enum { PCF_SHARED_KEY_SIZE = 32 };
 // calls may empty the calling thread's queue of OpenSSL errors.
 typedef struct pcf_tls pcf_tls;
 
-// Paths of PEM files.
+// Paths of PEM files. The system's authorities are not trusted.
 typedef struct pcf_certificates {
     const char *own;         // --cert: this party's certificate, then any intermediate ones
     const char *private_key; // --key
-    const char *trusted;     // --ca: who may vouch for the peer. The system's authorities may not
+    const char *trusted;     // --ca: who may vouch for the peer, and any revocation lists
 } pcf_certificates;
 
 // Both keep nothing of their arguments. A file that cannot be used is a PCF_BAD_INPUT.
@@ -36,30 +36,36 @@ typedef struct pcf_tcp_options {
     // HOST:PORT, where HOST is a name, an IPv4 address or an IPv6 address in brackets. A listener
     // may give PORT alone, which means loopback, and port 0, which means any free port.
     const char *address;
-    bool allows_remote; // --insecure. Without it or TLS, HOST must be loopback
-    double timeout;     // --timeout: seconds for the peer to appear, and later to answer
+    // --insecure. Without it or TLS, HOST must be loopback, and the peer must be of this user.
+    bool allows_remote;
+    double timeout; // --timeout: seconds for the peer to appear, and later to answer
     // Told the numeric address, as HOST:PORT, at most once: by a listener when it is listening, and
     // by the other side if nobody has answered after a moment. May be null.
     void (*on_waiting)(void *state, const char *address);
     void *state;
     const pcf_tls *tls; // null for plain TCP
-    // --peer-name: what the peer's certificate must be for. If it is null, the connecting side
-    // expects HOST, and the listener takes any name. It is refused without certificates.
+    // --peer-name: what the peer's certificate must be for, and not by a wildcard. If it is null,
+    // the connecting side expects HOST, and the listener must trust no authority, but only the
+    // peer's own certificate. It is refused without certificates.
     const char *peer_name;
     // Told of each caller that a listener turns away. May be null.
     void (*on_refusal)(void *state, const char *address, const char *reason);
-    void *reserved[8];
+    // Told at most once that HOST does not resolve, and will be tried again. May be null.
+    void (*on_unknown_host)(void *state, const char *host, const char *reason);
+    void *reserved[7];
 } pcf_tcp_options;
 
 // Meets the peer; either side may start first. PCF_BAD_INPUT, before any connection, if the address
-// is malformed, unknown, not allowed or cannot be listened on. PCF_PEER_FAULT if the peer does not
-// appear in time.
+// is malformed, not allowed or cannot be listened on, or if `peer_name` is needed. PCF_PEER_FAULT
+// if the peer or its name does not appear in time.
 PCF_MUST_CHECK pcf_status pcf_tcp_open(const pcf_tcp_options *options, pcf_channel **channel,
                                        pcf_error *error);
 
 // Takes over a connected stream socket, and closes it on failure. It uses only `timeout`, `tls`,
-// `peer_name` and `listens`, which must be set at just one end; that end waits here for the other.
-// There is no HOST, so without a `peer_name` either end takes any name.
+// `peer_name`, `allows_remote` and `listens`, which must be set at just one end; that end waits
+// here for the other. There is no HOST, so either end needs a `peer_name` if it trusts an
+// authority. Without TLS or `allows_remote`, it must be a loopback or Unix socket whose peer is of
+// this user.
 PCF_MUST_CHECK pcf_status pcf_channel_from_socket(int descriptor, const pcf_tcp_options *options,
                                                   pcf_channel **channel, pcf_error *error);
 

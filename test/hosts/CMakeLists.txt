@@ -1,4 +1,8 @@
-foreach(name IN ITEMS failures guide meeting namespaces terminal)
+add_executable(adopt adopt.c)
+target_link_libraries(adopt PRIVATE pcf_api)
+set_target_properties(adopt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+
+foreach(name IN ITEMS failures guide meeting namespaces process terminal users)
     pcf_python_test(hosts-${name} ${name}_test.py)
 endforeach()
 

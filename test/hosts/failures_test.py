@@ -91,6 +91,17 @@ class Faults(RelayTest):
             _, bob, _ = self.relayed(flags, Fault("flip", TO_BOB, 50_000))
             self.fails(bob, "the peer's data was damaged on its way")
 
+    def test_a_damaged_handshake_under_a_shared_key_is_not_blamed_on_a_certificate(self):
+        def messages(fault):
+            alice, bob, _ = self.relayed(f"{PSK} --timeout 2", fault)
+            return finish(alice).err + finish(bob).err
+
+        places = itertools.product((TO_ALICE, TO_BOB), range(12, 420, 17))
+        with ThreadPoolExecutor(12) as pool:
+            said = "".join(pool.map(messages, [Fault("flip", *place) for place in places]))
+        self.assertNotRegex(said, ".*certificate.*")
+        self.assertIn("handshake was damaged", said)
+
     def test_fragments_do_no_harm(self):
         for flags, direction in itertools.product(PROTECTIONS, (TO_ALICE, TO_BOB)):
             self.clean_run(flags, fault=Fault("fragment", direction))

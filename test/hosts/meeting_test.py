@@ -6,16 +6,11 @@ import socket
 import stat
 import unittest
 
-from parties import PATIENCE, PSK, PartiesTest
+from parties import PATIENCE, PSK, PartiesTest, await_line, finish
 
 NEW_KEY = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc"
-
-
-def await_line(process, words):
-    for line in process.stderr:
-        if words in line:
-            return line
-    raise AssertionError(f"no line with {words!r}")
+LEAF = "-addext basicConstraints=critical,CA:FALSE"
+FOR_BOB = "--peer-name bob.example"
 
 
 class KeyFiles(PartiesTest):
@@ -150,7 +145,7 @@ class Certificates(PartiesTest):
             " openssl x509 -req -CA ca.crt -CAkey ca.key -days -1 -copy_extensions copy"
             " -out expired.crt"
         )
-        alice, port = self.listen(self.flags("alice", "--peer-name bob.example"))
+        alice, port = self.listen(self.flags("alice", FOR_BOB))
         for name, reported in [
             ("carol", "not for the name 'bob.example'"),
             ("forged", "not accepted by --ca: self-signed"),
@@ -163,13 +158,12 @@ class Certificates(PartiesTest):
         self.succeeds(alice)
 
     def test_a_caller_with_no_certificate_gets_nothing(self):
-        alice, port = self.listen(self.flags("alice"))
-        self.assertIn("any certificate", alice.stderr.readline())
+        alice, port = self.listen(self.flags("alice", FOR_BOB))
         self.spawn(["openssl", "s_client", "-quiet", "-connect", f"127.0.0.1:{port}"])
         self.assertIn("showed no certificate", await_line(alice, "refused"))
 
     def test_the_caller_checks_the_listener(self):
-        alice, port = self.listen(self.flags("alice"))
+        alice, port = self.listen(self.flags("alice", FOR_BOB))
         self.fails(self.connect(port, self.flags("bob")), "not for the name '127.0.0.1'")
         distrust = "--cert bob.crt --key bob.key --ca bob.crt"
         self.fails(self.connect(port, distrust, host="localhost"), "not accepted by --ca")
@@ -178,9 +172,68 @@ class Certificates(PartiesTest):
 
     def test_an_address_may_be_the_name(self):
         self.issue("alice", "IP:127.0.0.1")
-        alice, port = self.listen(self.flags("alice"))
+        alice, port = self.listen(self.flags("alice", FOR_BOB))
         self.succeeds(self.connect(port, self.flags("bob")))
         self.succeeds(alice)
+
+    def test_an_authority_needs_a_name(self):
+        self.issue("pinned", "DNS:bob.example", LEAF)
+        self.issue("able", "DNS:bob.example", "-addext basicConstraints=CA:TRUE")
+        self.shell("cat pinned.crt ca.crt >both.crt")
+        for trusted in "ca.crt", "able.crt", "both.crt":
+            alice = self.party(
+                "alice", f"--listen 0 --cert alice.crt --key alice.key --ca {trusted}"
+            )
+            self.assertNotIn(
+                "listening", self.fails(alice, "authority.*give --peer-name", status=2)
+            )
+
+    def test_a_pinned_certificate_needs_no_name_and_vouches_for_no_other(self):
+        self.issue("pinned", "DNS:bob.example", LEAF)
+        self.issue("child", "DNS:bob.example", "-CA pinned.crt -CAkey pinned.key")
+        alice, port = self.listen("--cert alice.crt --key alice.key --ca pinned.crt")
+        self.fails(self.connect(port, self.flags("child"), host="localhost"), "refused us")
+        self.assertIn("not accepted by --ca", await_line(alice, "refused"))
+        self.succeeds(self.connect(port, self.flags("pinned"), host="localhost"))
+        self.succeeds(alice)
+
+    def test_no_wildcard_is_a_name(self):
+        self.issue("any", "DNS:*.firm.example")
+        named = "--peer-name bob.firm.example"
+        alice, port = self.listen(self.flags("alice", named))
+        self.fails(self.connect(port, self.flags("any"), host="localhost"), "refused us")
+        self.assertIn("not for the name", await_line(alice, "refused"))
+        _, port = self.listen(self.flags("any", FOR_BOB))
+        self.fails(self.connect(port, self.flags("bob", named)), "not for the name")
+        for name in "*.firm.example", ".firm.example":
+            bob = self.connect(port, self.flags("bob", f"--peer-name {name}"))
+            self.fails(bob, "one whole DNS name", status=2)
+
+    def test_a_revocation_list_is_obeyed(self):
+        self.issue("stolen", "DNS:bob.example")
+        settings = "[ca]\ndefault_ca=ours\n[ours]\ndatabase=index\ndefault_md=sha256\n"
+        (self.folder / "ca.cnf").write_text(settings)
+        authority = "openssl ca -config ca.cnf -cert ca.crt -keyfile ca.key"
+        self.shell(
+            f"touch index; {authority} -revoke stolen.crt; {authority} -gencrl -crldays 1 >list"
+        )
+        self.shell("cat ca.crt list >listed.crt")
+        alice, port = self.listen(f"--cert alice.crt --key alice.key --ca listed.crt {FOR_BOB}")
+        self.fails(self.connect(port, self.flags("stolen"), host="localhost"), "refused us")
+        self.assertIn("certificate revoked", await_line(alice, "refused"))
+        self.succeeds(self.connect(port, self.flags("bob"), host="localhost"))
+        self.succeeds(alice)
+
+    def test_a_socket_given_to_the_library_needs_a_name_at_both_ends(self):
+        sides = "listen alice.crt alice.key ca.crt", "connect bob.crt bob.key ca.crt"
+        for side in sides:
+            end, other = socket.socketpair()
+            with other:
+                self.fails(self.adopt(end, side), "authority.*give --peer-name", status=2)
+        for names, status in (("bob.example", "localhost"), 0), (("carol", "localhost"), 3):
+            meetings = zip(socket.socketpair(), sides, names, strict=True)
+            parties = [self.adopt(end, f"{side} {name}") for end, side, name in meetings]
+            self.assertEqual([finish(party).status for party in parties], [status] * 2)
 
     def test_a_listener_with_a_shared_key_refuses_certificates(self):
         alice, port = self.listen(PSK)

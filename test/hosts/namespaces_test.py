@@ -1,12 +1,13 @@
 """Runs the parties in two network namespaces of the test's own, joined only to each other."""
 
 import os
+import socket
 import subprocess
 import sys
 import unittest
 
 import guide_test
-from parties import PSK, SKIPPED, await_work, expected, port_of
+from parties import PSK, SKIPPED, await_line, await_work, expected, finish, has_ipv6, port_of
 
 INSIDE = "PCF_TEST_IS_IN_NAMESPACE"
 UNSHARE = ["unshare", "--map-root-user", "--net", "--mount"]
@@ -27,6 +28,8 @@ class TwoHosts(guide_test.Guide):
         self.shell(f"""
             echo 192.0.2.1 alice.example >hosts
             mount --bind hosts /etc/hosts
+            echo hosts: files >nsswitch.conf
+            mount --bind nsswitch.conf /etc/nsswitch.conf
             ip link set dev lo up
             {ADD_VETH} netns {holder.pid}
             ip address add 192.0.2.1/24 dev alice
@@ -34,7 +37,9 @@ class TwoHosts(guide_test.Guide):
             {on_bob} ip address add 192.0.2.2/24 dev bob
             {on_bob} ip link set dev bob up
         """)
-        self.addCleanup(self.shell, "umount /etc/hosts; ip link delete dev alice")
+        self.addCleanup(
+            self.shell, "umount /etc/hosts /etc/nsswitch.conf; ip link delete dev alice"
+        )
 
     def within(self, role):
         return self.bobs_host if role == "Bob" else []
@@ -50,7 +55,7 @@ class TwoHosts(guide_test.Guide):
             self.succeeds(party, expected(300))
 
     def test_ipv6(self):
-        if not os.path.exists("/proc/net/if_inet6"):
+        if not has_ipv6():
             self.skipTest("this host has no IPv6")
         self.shell(f"""
             ip address add 2001:db8::1/64 dev alice nodad
@@ -62,6 +67,42 @@ class TwoHosts(guide_test.Guide):
         bob = self.connect(7000, host="alice.example", within=self.bobs_host)
         self.fails(bob, "pcftool keygen", status=2)
         self.run_between("192.0.2.1", "--insecure")
+
+    def test_a_plain_socket_given_to_the_library_needs_insecure(self):
+        door = self.enterContext(socket.create_server(("192.0.2.1", 0)))
+        for flag, status in ("", 2), ("insecure", 0):
+            caller = self.adopt(socket.create_connection(door.getsockname()), f"connect {flag}")
+            for party in caller, self.adopt(door.accept()[0], f"listen {flag}"):
+                ending = finish(party)
+                self.assertEqual(ending.status, status, ending.err)
+                self.assertEqual("not a loopback address" in ending.err, status != 0)
+
+    def test_every_ipv6_address_is_no_ipv4_one(self):
+        if not has_ipv6():
+            self.skipTest("this host has no IPv6")
+        alice = self.party("alice", f"--listen [::]:0 {PSK}")
+        port = port_of(alice)
+        self.assertRaises(ConnectionRefusedError, socket.create_connection, ("127.0.0.1", port))
+        self.succeeds(self.connect(port, PSK, host="[::1]"))
+        self.succeeds(alice)
+
+    def test_a_name_is_waited_for_and_followed(self):
+        hosts = self.folder / "hosts"
+        bob = self.connect(7000, PSK, host="late.example")
+        self.assertIn("'late.example'", await_line(bob, "to resolve"))
+        hosts.write_text("127.0.0.2 late.example\n")
+        self.assertIn("127.0.0.2:7000", await_line(bob, "to listen on"))
+        alice = self.party("alice", f"--listen later.example:7000 {PSK}")
+        await_line(alice, "to resolve")
+        hosts.write_text("127.0.0.3 late.example later.example\n")
+        for party in alice, bob:
+            self.succeeds(party)
+
+    def test_a_name_that_never_resolves(self):
+        message = "timed out: cannot find the host of 'never.example:7000' within 1 s"
+        self.fails(self.connect(7000, f"{PSK} --timeout 1", host="never.example"), message)
+        self.fails(self.party("alice", "--listen never.example:7000 --timeout 1"), message, 2)
+        self.fails(self.connect(7000, host="[::x]"), "not an IPv6 address", 2)
 
     def test_a_link_that_goes_down_times_both_out(self):
         inputs, flags = {"rounds": 4_000_000_000}, f"{PSK} --timeout 2"

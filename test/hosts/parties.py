@@ -1,8 +1,10 @@
 """Starts pcfrun's parties for the tests here. PCF_BIN names the folder that holds the commands."""
 
+import contextlib
 import json
 import os
 import re
+import signal
 import socket
 import subprocess
 import tempfile
@@ -48,6 +50,27 @@ def port_of(listener):
         if found := re.search(r"listening on \S+:(\d+),", line):
             return int(found[1])
     raise AssertionError("the listener did not start")
+
+
+def await_line(process, words):
+    for line in process.stderr:
+        if words in line:
+            return line
+    raise AssertionError(f"no line with {words!r}")
+
+
+def has_ipv6():
+    with contextlib.suppress(OSError), socket.create_server(("::1", 0), family=socket.AF_INET6):
+        return True
+    return False
+
+
+@contextlib.contextmanager
+def stopped(process):
+    process.send_signal(signal.SIGSTOP)
+    os.waitid(os.P_PID, process.pid, os.WSTOPPED)
+    yield
+    process.send_signal(signal.SIGCONT)
 
 
 def await_work(process):
@@ -106,6 +129,13 @@ class PartiesTest(unittest.TestCase):
             self.shell(f"pcfcc '{HERE}/programs/busy.c'")
         inputs = f"--set depth={depth} --set {role[0]}=1"
         return self.spawn([*within, *f"pcfrun busy.pcf --{role} {inputs} {flags}".split()])
+
+    def adopt(self, end, arguments):
+        """Hands a socket to the C library, in adopt.c."""
+        with end:
+            return self.spawn(
+                [BIN.resolve().parent / "test/bin/adopt", *arguments.split()], stdin=end
+            )
 
     def hold_port(self):
         """A port that nobody else is given, but that a party can listen on."""

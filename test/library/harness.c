@@ -92,6 +92,7 @@ int main(void) {
     test_instances();
     test_gates();
     test_sessions();
+    test_sockets();
     test_tls();
     return 0;
 }

@@ -157,7 +157,20 @@ static void takes_open_lengths(void) {
     pcf_module_free(module);
 }
 
+static void escapes_the_programs_text(void) {
+    pcf_module *module = load("escapes.pcf");
+    pcf_instance *both = new_instance(module, PCF_PARTY_BOTH);
+    const int zero = 0;
+    MUST(pcf_instance_set(both, "n", &zero, sizeof zero, error));
+    FAILS(pcf_instance_count(both, error), PCF_PROGRAM_FAULT, "é\\x1b[2J\\xc2\\x9b.c:2:");
+    REFUSES(pcf_instance_set(both, "\033", &zero, sizeof zero, error),
+            "'\\x1b' is not a parameter");
+    pcf_instance_free(both);
+    pcf_module_free(module);
+}
+
 void test_instances(void) {
+    escapes_the_programs_text();
     pcf_module *module = load("ledger.pcf");
     loads_files_and_bytes(module);
     describes_the_signature(module);

@@ -58,14 +58,14 @@ void Peer::announceWait(void *state, const char *address) {
     }
     printMessage("pcfrun: listening on " + std::string(address) + ", waiting for " + peer.awaited +
                  "\n");
-    if (!options.certificate.empty() && options.name.empty())
-        printMessage("pcfrun: warning: without --peer-name, any certificate that " +
-                     quote(options.authority) + " vouches for is taken as " + peer.awaited +
-                     "'s\n");
 }
 
 void Peer::reportRefusal(void *, const char *address, const char *reason) {
     printMessage("pcfrun: refused a caller from " + std::string(address) + ": " + reason + "\n");
+}
+
+void Peer::reportUnknownHost(void *, const char *host, const char *reason) {
+    printMessage("pcfrun: waiting for the name " + quote(host) + " to resolve: " + reason + "\n");
 }
 
 Channel Peer::meet(const std::string &role) {
@@ -79,6 +79,7 @@ Channel Peer::meet(const std::string &role) {
                               .tls = tls.get(),
                               .peer_name = options.name.empty() ? nullptr : options.name.c_str(),
                               .on_refusal = reportRefusal,
+                              .on_unknown_host = reportUnknownHost,
                               .reserved = {}};
     pcf_channel *channel = nullptr;
     call(pcf_tcp_open, &tcp, &channel);

@@ -34,6 +34,7 @@ public:
 private:
     static void announceWait(void *state, const char *address);
     static void reportRefusal(void *state, const char *address, const char *reason);
+    static void reportUnknownHost(void *state, const char *host, const char *reason);
 
     const PeerOptions &options;
     std::unique_ptr<pcf_tls, decltype(&pcf_tls_free)> tls;
