@@ -29,6 +29,7 @@ add_library(pcf_interpreter STATIC
     paths.c
     pointer.c
     print.c
+    progress.c
     random.c
     readahead.c
     select.c

@@ -31,6 +31,7 @@ frame *pcf_push_frame(machine *m, uint32_t function, const uint32_t *arguments) 
                .first_waiting = PCF_NONE,
                .context = m->profile.is_on ? pcf_called_context(m, function) : 0};
 
+    if (is_under_secret(m)) m->secret_steps += callee->function->instruction_count;
     ARRAY_RESERVE(m, m->loops, f.loop_base + callee->loop_depth + 1);
     m->loops.count += callee->loop_depth + 1;
     memset(m->loops.items + f.loop_base, 0, (callee->loop_depth + 1) * sizeof(loop));

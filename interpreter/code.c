@@ -122,6 +122,7 @@ const code *pcf_code(machine *m, uint32_t function) {
         c->loop_depth = MAX(c->loop_depth, depth);
     }
     pcf_deallocate(m, d.constant_places);
+    pcf_number_tests(c->instructions, source->instruction_count);
     uint32_t *use_counts = pcf_allocate(m, source->register_count * sizeof *use_counts);
     pcf_find_last_uses(m, source, c->instructions, use_counts);
     if (uses(m, PCF_UNREDUCED_SUMS))

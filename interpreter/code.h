@@ -40,7 +40,7 @@ struct instruction {
     uint32_t result_width; // 0 for none
     uint32_t demanded_width;
     uint32_t last_list_uses; // as `last_uses`, for the start of the list
-    uint64_t mask;           // of the result's width
+    uint64_t mask;           // of the result's width; for a branch or a repeat, see loops.h
     union {
         computation *compute;
         const edge *edges; // of a jump or a repeat, or a branch's two

@@ -49,21 +49,31 @@ ALWAYS_INLINE const instruction *follow(machine *m, const frame *f, datum *place
     return e->start;
 }
 
-ALWAYS_INLINE void repeat_loop(machine *m, frame *f, uint32_t depth) {
+ALWAYS_INLINE void repeat_loop(machine *m, frame *f, const instruction *in) {
+    uint32_t depth = in->args[1];
     m->loops.items[f->loop_base + depth].iterations++;
     count_visit(m);
     heed_alarm(m);
-    if (is_under_secret(m)) pcf_check_secret_iteration(m, f, depth);
-    start_iteration(f, depth);
+    if (is_under_secret(m)) pcf_check_secret_iteration(m, in);
+    start_iteration(&f->exits, depth);
+}
+
+ALWAYS_INLINE void watch(machine *m, frame *f, const instruction *in) {
+    m->instruction = in;
+    datum flag = m->places[in->args[0]];
+    pcf_bit bit = flag.value ? pcf_bit_of(m, flag) : 0;
+    if (pcf_bit_is_public(bit))
+        f->exits.public_tests |= in->args[1];
+    else
+        pcf_note_secret_exit(m, in->args[2], 0, bit);
 }
 
 static const instruction *branch_on_value(machine *m, frame *f, const instruction *in) {
     pcf_bit bit = pcf_bit_of(m, m->places[in->args[0]]);
     if (pcf_bit_is_public(bit)) {
-        f->public_exits |= in->args[bit ? 3 : 4];
+        f->exits.public_tests |= in->args[bit ? 3 : 4];
     } else if (in->args[3] | in->args[4]) {
-        f->secret_exits |= in->args[3] | in->args[4];
-        f->exit_origin = pcf_origin_of(m, &bit, 1);
+        pcf_note_secret_exit(m, in->args[3] | in->args[4], in->mask, bit);
     }
     bit = pcf_bit_on_path(m, bit);
     if (pcf_bit_is_public(bit)) return follow(m, f, m->places, &in->edges[!bit]);
@@ -299,10 +309,11 @@ dispatch:
         m->instruction = in;
         pcf_enter_loop(m, in->args[0]);
         return in + 1;
+    case PCF_OP_WATCH: watch(m, f, in); return in + 1;
     case PCF_OP_REPEAT:
     case PCF_OP_JUMP: {
         m->instruction = in;
-        if (in->opcode == PCF_OP_REPEAT) repeat_loop(m, f, in->args[1]);
+        if (in->opcode == PCF_OP_REPEAT) repeat_loop(m, f, in);
         const instruction *next = follow(m, f, places, in->edges);
         clear_registers(m, places, in->list, in->last_list_uses);
         return next;
@@ -313,10 +324,10 @@ dispatch:
         if (flag.value) return branch_on_value(m, f, in);
         // Two calls, so that the processor predicts the edge and need not wait for the flag.
         if (flag.word) {
-            f->public_exits |= in->args[3];
+            f->exits.public_tests |= in->args[3];
             return follow(m, f, places, &in->edges[0]);
         }
-        f->public_exits |= in->args[4];
+        f->exits.public_tests |= in->args[4];
         return follow(m, f, places, &in->edges[1]);
     }
     case PCF_OP_BOUND:

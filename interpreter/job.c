@@ -328,7 +328,6 @@ static pcf_status simulate(pcf_job *job, const pcf_backend *clear, simulation *s
     pcf_status status = run_entry(job, &gates, error);
     // The trace goes no further than a fault, but after a refusal it might never end.
     if (status != PCF_OK && !gates.has_faulted) return status;
-    s->has_failed = status != PCF_OK;
     PCF_TRY(run_entry(job, &(task){.here = PCF_PARTY_BOTH, .simulation = s, .is_tracing = true},
                       error));
     return status;

@@ -10,6 +10,7 @@
 #include "interpreter/gadget_cache.h"
 #include "interpreter/gates.h"
 #include "interpreter/job.h"
+#include "interpreter/loops.h"
 #include "interpreter/operations.h"
 #include "interpreter/parameters.h"
 #include "interpreter/paths.h"
@@ -27,16 +28,9 @@ typedef struct frame {
     uint64_t secret_depth;
     path_condition condition; // at its entry
     uint32_t first_waiting;   // block, or PCF_NONE
-    // A bit for each loop depth: what this iteration's exit tests have been.
-    uint32_t secret_exits, public_exits, bounded;
-    origin exit_origin;
+    exit_marks exits;
     uint32_t context; // if profiling
 } frame;
-
-typedef struct loop {
-    uint64_t iterations, secret_iterations;
-    bool is_unwound, has_only_secret_exits;
-} loop;
 
 struct machine {
     const pcf_program *program;
@@ -56,6 +50,7 @@ struct machine {
     ARRAY(datum) registers;
     ARRAY(datum) arguments; // on their way along an edge
     ARRAY(loop) loops;
+    uint64_t secret_steps; // roughly, the instructions run under secret conditions
 
     heap heap;
     value_pool values;
@@ -240,25 +235,6 @@ uint32_t pcf_pointed_function(machine *m, const instruction *in);
 
 // Sets the block's parameters, and returns its start.
 const instruction *pcf_take_edge(machine *m, const edge *e);
-
-// loops.c
-
-static inline uint32_t depth_bit(uint32_t depth) {
-    return (uint32_t)(UINT64_C(1) << depth >> 1);
-}
-
-static inline void start_iteration(frame *f, uint32_t depth) {
-    f->secret_exits &= ~depth_bit(depth);
-    f->public_exits &= ~depth_bit(depth);
-    f->bounded &= ~depth_bit(depth);
-}
-
-void pcf_enter_loop(machine *m, uint32_t depth);
-void pcf_check_secret_iteration(machine *m, frame *f, uint32_t depth);
-
-// False, after noting the failure, if the path has overrun the bound.
-bool pcf_is_within_bound(machine *m, datum bound, uint32_t depth);
-bool pcf_is_within_unwind(machine *m, const instruction *in);
 
 // compute.c
 

@@ -156,6 +156,7 @@ static waiting_path *new_path(machine *m, const edge *e, path_condition c) {
         p->spare.count > 0 ? p->spare.items[--p->spare.count] : pcf_allocate(m, sizeof *path);
     path->block = e->block;
     path->condition = c;
+    path->public_tests = top_frame(m)->exits.public_tests;
     for (uint32_t i = 0; i < e->count; i++) {
         datum d = m->places[e->arguments[i]];
         retain(retain(d.value));
@@ -168,6 +169,7 @@ static waiting_path *new_path(machine *m, const edge *e, path_condition c) {
 // hold on any later arrival either: then what has not changed since this one is right for them too.
 static void merge_into(machine *m, waiting_path *path, const edge *e, path_condition keeps) {
     const uint32_t *widths = top_frame(m)->code->function->register_widths;
+    path->public_tests &= top_frame(m)->exits.public_tests;
     for (uint32_t i = 0; i < e->count; i++) {
         merged_argument *argument = &path->arguments.items[i];
         datum d = m->places[e->arguments[i]];
@@ -212,7 +214,8 @@ static void arrive(machine *m, const edge *e, path_condition c) {
 
 // Makes `path`, which is out of the queue, the running one.
 static const instruction *resume(machine *m, waiting_path *path) {
-    const frame *f = top_frame(m);
+    frame *f = top_frame(m);
+    f->exits.public_tests = path->public_tests;
     m->paths.condition = f->first_waiting == PCF_NONE ? f->condition : path->condition;
     for (size_t i = 0; i < path->saved.count; i++) {
         saved_granule *saved = &path->saved.items[i];

@@ -34,7 +34,8 @@ typedef struct merged_argument {
 typedef struct waiting_path {
     uint32_t block;
     path_condition condition;
-    uint64_t arrival; // the time of the latest
+    uint32_t public_tests; // see loops.h
+    uint64_t arrival;      // the time of the latest
     ARRAY(merged_argument) arguments;
     ARRAY(saved_granule) saved;
     ARRAY(uint32_t) stale; // indexes into `saved`: those written since the latest arrival

@@ -7,8 +7,9 @@
 #include "pcf/program.h"
 
 typedef struct simulation {
-    bool **was_secret; // by function and instruction: an index, or the end of an unwound loop
-    bool has_failed;
+    bool **was_secret; // by function and instruction: an index
+    // Loops that really passed the count of --unwind, and the first of them that was cut, or 0.
+    uint64_t overruns, traced_overruns, cut_overrun, cut_iterations;
     uint32_t function_count;
     uint64_t *random_words;
     size_t random_count, random_capacity, next_random;

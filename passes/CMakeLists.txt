@@ -9,10 +9,12 @@ add_library(pcf_passes STATIC
     GuardPrinting.cpp
     Inline.cpp
     Ir.cpp
+    LoopTests.cpp
     LowerAddresses.cpp
     LowerCalls.cpp
     LowerOperations.cpp
     MarkLoops.cpp
+    MarkTests.cpp
     OrderBlocks.cpp
     Pipeline.cpp
     ProgramTables.cpp

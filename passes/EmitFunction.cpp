@@ -366,11 +366,12 @@ private:
             targets.push_back(depth->getZExtValue());
             emit(PCF_OP_REPEAT, 0, targets, list);
         } else if (branch.isConditional()) {
-            const uint64_t masks = tagOf(branch, exitsTag).value_or(APInt()).getZExtValue();
-            emit(PCF_OP_BRANCH, 0,
-                 {operand(branch.getCondition()), targets[0], targets[1], Lo_32(masks),
-                  Hi_32(masks)},
-                 list);
+            const pcf_operand condition = operand(branch.getCondition());
+            const uint32_t guards = depthsIn(branch, guardsTag);
+            const uint32_t exits = depthsIn(branch, exitsTag);
+            const uint32_t tests = depthsIn(branch, testsTag);
+            if ((guards | exits) != 0) emit(PCF_OP_WATCH, 0, {condition, guards, exits});
+            emit(PCF_OP_BRANCH, 0, {condition, targets[0], targets[1], tests, tests}, list);
         } else {
             emit(PCF_OP_JUMP, 0, targets, list);
         }

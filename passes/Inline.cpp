@@ -3,12 +3,16 @@
 //
 // inline-small and inline-tiny: inline small functions for speed, within a limit on growth.
 //
+// inline-exit-helpers: inlines what inline-small would, where a loop's exit may depend on it, so
+// that the lower levels see the same exits.
+//
 // The copy is exact: LLVM's inliner folds as it goes, and would turn a zero divisor into poison.
 // Locals stay where the call was, so each call still gets fresh ones.
 #include "passes/Ir.h"
 #include "passes/Passes.h"
 
 #include <llvm/ADT/SCCIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -171,33 +175,68 @@ bool mayReturnConstant(const CallInst &call) {
     return any_of(origins, IsaPred<Constant>);
 }
 
-} // namespace
-
-void inlinePredicates(Module &module) {
-    Values exitOrigins;
+SmallVector<const Value *> exitConditions(Module &module) {
+    SmallVector<const Value *> conditions;
     for (Function &function : module) {
         if (function.isDeclaration()) continue;
         const LoopInfo loops{DominatorTree(function)};
         for (const BasicBlock &block : function) {
             const Loop *loop = loops.getLoopFor(&block);
-            if (loop && loop->isLoopExiting(&block)) {
-                collectOrigins(cast<BranchInst>(block.getTerminator())->getCondition(),
-                               exitOrigins);
-            }
+            if (loop && loop->isLoopExiting(&block))
+                conditions.push_back(cast<BranchInst>(block.getTerminator())->getCondition());
         }
     }
+    return conditions;
+}
+
+// All that a loop's exit may depend on: operands, what is done with a local's address, and the
+// whole of any function that is called on the way.
+SetVector<const Value *> exitInputs(Module &module) {
+    const SmallVector<const Value *> conditions = exitConditions(module);
+    SetVector<const Value *> inputs(conditions.begin(), conditions.end());
+    for (size_t next = 0; next < inputs.size(); next++) {
+        const Value *input = inputs[next];
+        if (const auto *callee = dyn_cast<Function>(input)) {
+            for (const Instruction &instruction : instructions(*callee))
+                inputs.insert(&instruction);
+        } else if (const auto *instruction = dyn_cast<Instruction>(input)) {
+            inputs.insert(instruction->value_op_begin(), instruction->value_op_end());
+            if (isa<AllocaInst, GetElementPtrInst>(input))
+                inputs.insert(input->user_begin(), input->user_end());
+        }
+    }
+    return inputs;
+}
+
+bool isSmall(const Function &callee, unsigned size, unsigned level) {
+    const unsigned limit = callee.hasOneUse() ? maxCalleeUsedOnce : maxSmallCallee;
+    // A real return spares the interpreter from multiplexing dead locals.
+    return size <= (level < 2 ? maxTinyCallee : limit) && !hasLocals(callee);
+}
+
+} // namespace
+
+void inlinePredicates(Module &module) {
+    Values exitOrigins;
+    for (const Value *condition : exitConditions(module)) collectOrigins(condition, exitOrigins);
     inlineChosen(
         module, maxGrowthForPredicates, [&](const CallInst &call, const Function &, unsigned size) {
             return size <= maxPredicate && exitOrigins.contains(&call) && mayReturnConstant(call);
         });
 }
 
+void inlineExitHelpers(Module &module) {
+    const SetVector<const Value *> inputs = exitInputs(module);
+    inlineChosen(module, maxGrowthForSpeed,
+                 [&](const CallInst &call, const Function &callee, unsigned size) {
+                     return inputs.contains(&call) && isSmall(callee, size, 2);
+                 });
+}
+
 void inlineSmallFunctions(Module &module, unsigned level) {
     inlineChosen(module, maxGrowthForSpeed,
                  [&](const CallInst &, const Function &callee, unsigned size) {
-                     const unsigned limit = callee.hasOneUse() ? maxCalleeUsedOnce : maxSmallCallee;
-                     // A real return spares the interpreter from multiplexing dead locals.
-                     return size <= (level < 2 ? maxTinyCallee : limit) && !hasLocals(callee);
+                     return isSmall(callee, size, level);
                  });
 }
 

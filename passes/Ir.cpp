@@ -232,6 +232,16 @@ std::optional<APInt> tagOf(const Instruction &instruction, const char *tag) {
     return mdconst::extract<ConstantInt>(node->getOperand(0))->getValue();
 }
 
+uint32_t depthsIn(const Instruction &instruction, const char *tag) {
+    return tagOf(instruction, tag).value_or(APInt()).getZExtValue();
+}
+
+void addDepth(Instruction &instruction, const char *tag, const Loop &loop) {
+    APInt depths(PCF_MAX_LOOP_DEPTH, depthsIn(instruction, tag));
+    depths.setBit(loop.getLoopDepth() - 1);
+    setTag(instruction, tag, depths);
+}
+
 const DILocation *Diagnostics::visibleLocation(const DILocation *location) const {
     const auto isInLibrary = [&](const Source &source) {
         return source.text.empty() && source.name == location->getFilename();

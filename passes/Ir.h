@@ -92,15 +92,23 @@ inline constexpr const char *unwindFlag = "pcf.unwind";
 // The replacement may be null if the instruction is unused.
 void replaceAndErase(llvm::Instruction &instruction, llvm::Value *replacement);
 
-// Numbers that a pass leaves on an instruction for the emitter.
+// Numbers that a pass leaves on an instruction for a later one, or for the emitter.
 inline constexpr const char *demandTag = "pcf.demand"; // the result's bits that matter
-inline constexpr const char *exitsTag = "pcf.exits";   // `branch`'s masks: d low, e high
+inline constexpr const char *helperTag = "pcf.helper"; // a helper's branch that now leaves a loop
+// Sets of loops, with a bit for each depth.
+inline constexpr const char *testsTag = "pcf.tests";   // those that a branch may end
+inline constexpr const char *guardsTag = "pcf.guards"; // those whose tests it leads to
+inline constexpr const char *exitsTag = "pcf.exits";   // any others that it leaves
 inline constexpr const char *repeatTag =
     "pcf.repeat"; // the depth of the loop that a branch repeats
 
 void setTag(llvm::Instruction &instruction, const char *tag, const llvm::APInt &value);
 [[nodiscard]] std::optional<llvm::APInt> tagOf(const llvm::Instruction &instruction,
                                                const char *tag);
+
+// For the tags that hold a set of loops.
+[[nodiscard]] uint32_t depthsIn(const llvm::Instruction &instruction, const char *tag);
+void addDepth(llvm::Instruction &instruction, const char *tag, const llvm::Loop &loop);
 
 // Collects refusals, and places them in the user's source.
 class Diagnostics {

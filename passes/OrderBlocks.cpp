@@ -7,12 +7,10 @@
 //   - a value leaves a loop only through a phi, where the iterations that left are multiplexed;
 //   - the only return ends the last block.
 //
-// It also tags each branch with the loop exits that it passes up. Runs after mark-loops, and no
-// later pass may change the control flow.
+// Runs after mark-tests, and no later pass may change the control flow.
 #include "passes/Ir.h"
 #include "passes/Passes.h"
 
-#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -79,35 +77,13 @@ bool liesOutside(const Instruction &instruction, const CallInst &marker) {
            position > Position(operand(0), operand(1));
 }
 
-// Whether the branch, which can leave the loop, certainly stays in it the first time round.
-bool staysAtFirst(const BranchInst &branch, const Loop &loop) {
-    auto *test = dyn_cast<ICmpInst>(branch.getCondition());
-    if (!test) return false;
-    SmallVector<Constant *> operands;
-    for (Value *operand : test->operands()) {
-        const auto *phi = dyn_cast<PHINode>(operand);
-        if (phi && phi->getParent() == loop.getHeader())
-            operand = phi->getIncomingValueForBlock(loop.getLoopPredecessor());
-        operands.push_back(dyn_cast<Constant>(operand));
-    }
-    const Constant *holds =
-        is_contained(operands, nullptr) ? nullptr : foldConstants(*test, operands);
-    return holds && loop.contains(branch.getSuccessor(holds->isOneValue() ? 0 : 1));
-}
-
-// The branch that decides to leave a loop from `block`, which may be adopted code that follows it.
-const BasicBlock *testOf(const BasicBlock *block) {
-    while (block->getSingleSuccessor() && block->getSinglePredecessor())
-        block = block->getSinglePredecessor();
-    return block;
-}
-
 class Orderer {
 public:
     explicit Orderer(Function &ordered)
         : function(ordered), dominators(ordered), loops(dominators) {}
 
     void run(Diagnostics &diagnostics) {
+        liftTags();
         for (Loop *loop : loops.getLoopsInPreorder()) adoptExitCode(*loop);
         for (Loop *loop : loops) formLCSSARecursively(*loop, dominators, &loops, nullptr);
         arrange();
@@ -119,7 +95,7 @@ public:
                                        " deep; move the inner ones into a function");
                 return;
             }
-            tagExits(*loop);
+            for (auto [branch, tag] : liftedTags[loop]) addDepth(*branch, tag, *loop);
             announce(*loop);
         }
         for (Instruction &stale : make_early_inc_range(instructions(function))) {
@@ -216,56 +192,21 @@ private:
         }
     }
 
-    // In `for (i = 0; i < 3; i++) if (secret[i]) return;` the end of the count passes up no exit
-    // from an outer loop: the `if` has already told whether its own is public.
-    [[nodiscard]] bool isTestedBeforeLeaving(const BasicBlock *test, const BranchInst &branch,
-                                             unsigned side) const {
-        const Loop *inner = loops.getLoopFor(branch.getParent());
-        return !inner->contains(branch.getSuccessor(side)) && test != branch.getParent() &&
-               loops.getLoopFor(test) == inner &&
-               dominators.dominates(test, inner->getLoopLatch()) && staysAtFirst(branch, *inner);
-    }
-
-    void tagExits(const Loop &loop) {
-        SmallVector<Loop::Edge> exits;
-        loop.getExitEdges(exits);
-        const auto tests = to_vector(map_range(make_first_range(exits), testOf));
-        DenseMap<const BasicBlock *, BitVector> reachable; // within one iteration
-        const auto reachedBy = [&](BasicBlock *from, BasicBlock *to) {
-            BitVector reached = to == loop.getHeader() ? BitVector() : reachable.lookup(to);
-            reached.resize(exits.size());
-            if (!loop.contains(to)) reached.set(find(exits, Loop::Edge(from, to)) - exits.begin());
-            return reached;
-        };
-        const auto body = make_range(loop.getHeader()->getIterator(),
-                                     std::next(loop.getLoopLatch()->getIterator()));
-        for (bool changed = true; changed;) { // inner loops carry exits backward
-            changed = false;
-            for (BasicBlock &block : reverse(body)) {
-                BitVector reached(exits.size());
-                for (BasicBlock *next : successors(&block)) reached |= reachedBy(&block, next);
-                changed |= reached != reachable[&block];
-                reachable[&block] = reached;
-            }
-        }
-        for (BasicBlock &block : body) {
+    // Adoption changes depths, so the tags of mark-tests come off, to be put back afterwards.
+    void liftTags() {
+        for (BasicBlock &block : function) {
             Instruction &branch = *block.getTerminator();
-            if (branch.getNumSuccessors() != 2) continue;
-            const bool isInner = loops.getLoopFor(&block) != &loop;
-            APInt masks = tagOf(branch, exitsTag).value_or(APInt::getZero(64));
-            for (unsigned side = 0; side < 2; side++) {
-                BitVector passedUp = reachedBy(&block, branch.getSuccessor(1 - side));
-                const BitVector kept = reachedBy(&block, branch.getSuccessor(side));
-                for (auto [index, test] : enumerate(tests)) {
-                    if ((kept[index] && test != &block) ||
-                        (isInner && isTestedBeforeLeaving(test, cast<BranchInst>(branch), side))) {
-                        passedUp.reset(index);
-                    }
+            for (const char *tag : {testsTag, guardsTag, exitsTag}) {
+                const uint32_t depths = depthsIn(branch, tag);
+                if (depths == 0) continue;
+                branch.setMetadata(tag, nullptr);
+                for (const Loop *loop = loops.getLoopFor(&block); loop;
+                     loop = loop->getParentLoop()) {
+                    const unsigned depth = loop->getLoopDepth();
+                    if (depth <= PCF_MAX_LOOP_DEPTH && (depths >> (depth - 1) & 1) != 0)
+                        liftedTags[loop].emplace_back(&branch, tag);
                 }
-                if (passedUp.none()) continue;
-                masks.setBit((32 * side) + loop.getLoopDepth() - 1);
             }
-            if (!masks.isZero()) setTag(branch, exitsTag, masks);
         }
     }
 
@@ -287,6 +228,7 @@ private:
     Function &function;
     DominatorTree dominators;
     LoopInfo loops;
+    DenseMap<const Loop *, SmallVector<std::pair<Instruction *, const char *>>> liftedTags;
     DenseMap<const BasicBlock *, size_t> priority;
     DenseMap<const BasicBlock *, unsigned> unplacedSources;
     std::map<const Loop *, std::map<size_t, BasicBlock *>> ready; // by priority, for each region

@@ -48,6 +48,7 @@ constexpr auto passes = std::to_array<std::pair<std::string_view, Body>>({
     {"inline-predicates", adapt<inlinePredicates>},
     {"check-secrecy", adapt<checkSecrecy>},
     {"print-secrecy", adapt<printSecrecy>},
+    {"inline-exit-helpers", adapt<inlineExitHelpers>},
     {"inline-tiny", [](Module &module, Diagnostics &) { inlineSmallFunctions(module, 1); }},
     {"inline-small", [](Module &module, Diagnostics &) { inlineSmallFunctions(module, 2); }},
     {"find-rotations", adapt<findRotations>},
@@ -58,6 +59,7 @@ constexpr auto passes = std::to_array<std::pair<std::string_view, Body>>({
     {"rewrite-bitwise", adapt<rewriteBitwise>},
     {"lower-addresses", adapt<lowerAddresses>},
     {"guard-printing", adapt<guardPrinting>},
+    {"mark-tests", adapt<markTests>},
     {"order-blocks", adapt<orderBlocks>},
     {"remove-dead-gates", adapt<removeDeadGates>},
     {"skip-printed-values", adapt<skipPrintedValues>},
@@ -90,12 +92,13 @@ std::vector<std::string_view> passesFor(const PipelineOptions &options) {
     add(true, {"promote-locals", "thread-branches", "inline-predicates", "find-selects"});
     add(true, {"check-secrecy"});
     add(options.unwind > 0, {"trim-unwinding"});
+    add(options.level < 2, {"inline-exit-helpers"}); // inline-small includes it
     add(optimises, {options.level == 1 ? "inline-tiny" : "inline-small", "find-rotations"});
     add(optimises && options.constantPropagation, {"propagate-constants"});
     add(optimises, {"simplify", "convert-ifs", "simplify", "share-comparisons"});
     add(options.level > 1, {"spread-extrema"});
     add(options.level > 1 && options.bitwiseRewriting, {"rewrite-bitwise"});
-    add(true, {"lower-addresses", "simplify", "guard-printing", "order-blocks"});
+    add(true, {"lower-addresses", "simplify", "guard-printing", "mark-tests", "order-blocks"});
     add(true, {removesDeadGates ? "remove-dead-gates" : "skip-printed-values"});
     return names;
 }

@@ -10,6 +10,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -226,6 +227,20 @@ BasicBlock *copyForEdge(BasicBlock *from, BasicBlock *block, BasicBlock *taken) 
     return copy;
 }
 
+// A helper's `if (modulus == 0) return 0;` may decide the next iteration's test. That makes it a
+// way out of the loop, though the source has none there.
+void tagIfGuard(BasicBlock *from, const Steps &steps) {
+    const auto *header =
+        find_if(steps, [](const Step &step) { return isMarker(*step.block->getFirstNonPHI()); });
+    if (header == steps.end()) return;
+    while (from->getSingleSuccessor() && from->getSinglePredecessor())
+        from = from->getSinglePredecessor();
+    const DILocation *test = from->getTerminator()->getDebugLoc();
+    const DILocation *loop = header->block->getFirstNonPHI()->getDebugLoc();
+    if (test && loop && test->getInlinedAt() != loop->getInlinedAt())
+        setTag(*from->getTerminator(), helperTag, APInt(1, 1));
+}
+
 using Planner = Steps (*)(BasicBlock *from, BasicBlock *block, const LoopInfo &loops);
 
 // Returns how many edges it threaded.
@@ -236,6 +251,7 @@ size_t threadEdges(Function &function, const LoopInfo &loops, Planner plan, size
         for (BasicBlock *from : SmallVector<BasicBlock *>(predecessors(&block))) {
             if (count == limit || block.getSinglePredecessor()) break;
             const Steps steps = plan(from, &block, loops);
+            tagIfGuard(from, steps);
             for (const Step &step : steps) from = copyForEdge(from, step.block, step.taken);
             if (!steps.empty()) count++;
         }

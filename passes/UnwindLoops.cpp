@@ -2,10 +2,10 @@
 // pcf.unwind. Only the run can tell which loops have none but secret exits, and it bounds just
 // those. Runs right after mark-loops, while blocks have the names that Clang gave them.
 //
-// trim-unwinding: takes the call out again where every iteration certainly tests a public exit.
+// trim-unwinding: takes the call out again where every iteration certainly tests a public counter.
 // Runs after thread-branches, which brings such exits to light.
+#include "passes/LoopTests.h"
 #include "passes/Passes.h"
-#include "passes/Secrecy.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -65,8 +65,11 @@ void trimUnwinding(Module &module, Diagnostics &diagnostics) {
         for (const Loop *loop : secrecy.loopsOf(function).getLoopsInPreorder()) {
             SmallVector<BasicBlock *> exits;
             loop->getExitingBlocks(exits);
+            const LoopTests tests(*loop, dominators, secrecy);
             const bool hasPublicExit = any_of(exits, [&](const BasicBlock *exit) {
-                return secrecy.at(exit->getTerminator()->getOperandUse(0)).isPublic() &&
+                const auto &branch = *cast<BranchInst>(exit->getTerminator());
+                return secrecy.at(branch.getOperandUse(0)).isPublic() &&
+                       tests.testsCounter(branch) && !tests.isPrecaution(branch) &&
                        runsEveryIteration(*exit, *loop, dominators);
             });
             if (!hasPublicExit) continue;

@@ -1,9 +1,9 @@
-// RUN: %{after} %s mark-loops promote-locals simplify order-blocks | FileCheck %s
+// RUN: %{after} %s mark-loops promote-locals simplify mark-tests order-blocks | FileCheck %s
 // RUN: %{same} %s %t
 
 // CHECK-LABEL: @oneLatch(
 // CHECK: call void @pcf.enter(i32 1)
-// CHECK: br i1 %cmp, {{.*}} !pcf.exits ![[#FIRST:]]
+// CHECK: br i1 %cmp, {{.*}} !pcf.tests ![[#FIRST:]]
 // CHECK: br i1 %tobool, label %{{.*}}, !dbg ![[#]]{{$}}
 // CHECK: br label %while.cond, {{.*}} !pcf.repeat
 // CHECK-NOT: !pcf.repeat
@@ -51,7 +51,7 @@ later:
     goto done;
 }
 
-// CHECK: ![[#FIRST]] = !{i64 1}
+// CHECK: ![[#FIRST]] = !{i32 1}
 
 #ifndef SHAPE
 #include "Inputs/same.h"
