@@ -44,10 +44,20 @@ public:
         return cast(pointer, ast.VoidPtrTy, clang::CK_BitCast);
     }
 
-    clang::Expr *objectAt(clang::ParmVarDecl *address, clang::QualType type) const {
-        clang::Expr *pointer =
-            cast(load(use(address)), ast.getPointerType(type), clang::CK_BitCast);
+    clang::Expr *dereference(clang::Expr *address, clang::QualType type) const {
+        clang::Expr *pointer = cast(address, ast.getPointerType(type), clang::CK_BitCast);
         return unary(clang::UO_Deref, pointer, type, clang::VK_LValue);
+    }
+
+    clang::Expr *objectAt(clang::ParmVarDecl *address, clang::QualType type) const {
+        return dereference(load(use(address)), type);
+    }
+
+    // Of the canonical type, as a `typeof` would have its operand evaluated again.
+    [[nodiscard]] clang::Expr *sizeOf(clang::QualType type) const {
+        return new (ast) clang::UnaryExprOrTypeTraitExpr(
+            clang::UETT_SizeOf, ast.getTrivialTypeSourceInfo(type.getCanonicalType(), location),
+            ast.getSizeType(), location, location);
     }
 
     // An array or a pointer is the address itself; anything else lies there.

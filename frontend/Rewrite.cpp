@@ -1,6 +1,7 @@
 #include "frontend/Rewrite.h"
 
 #include "frontend/Builder.h"
+#include "frontend/Confines.h"
 #include "frontend/Diagnostics.h"
 #include "frontend/Types.h"
 #include "passes/Pipeline.h"
@@ -302,6 +303,7 @@ void rewriteDeclaration(Decl &declaration) {
         function->addAttr(AlwaysInlineAttr::CreateImplicit(ast));
     if (ast.getDiagnostics().hasErrorOccurred()) return;
     BodyRewriter(*function).rewrite(*function->getBody());
+    markConfines(*function);
     SkippedLocals(*function).clear();
 }
 

@@ -22,8 +22,9 @@ inline constexpr std::string_view clearPrefix = "__pcf_clear.";
 // Whether `code` holds an assignment, ++ or --.
 bool assigns(const clang::Stmt &code);
 
-// Checks and completes each pcf_bound and pcf_reveal, keeps Clang from folding faults away, clears
-// the locals that a jump may pass over, and refuses what would otherwise vanish in silence.
+// Checks and completes each pcf_bound and pcf_reveal, keeps Clang from folding faults away, marks
+// members and rows, clears the locals that a jump may pass over, and refuses what would otherwise
+// vanish in silence.
 void rewriteDeclaration(clang::Decl &declaration);
 
 // void __pcf_entry(void *...): calls `entry`, given the address of each parameter of `signature`.

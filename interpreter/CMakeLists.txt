@@ -2,8 +2,10 @@ add_subdirectory(gadgets)
 
 add_library(pcf_interpreter STATIC
     access.c
+    allocations.c
     bitwise.c
     calls.c
+    checks.c
     circuit.c
     circuit_plan.c
     clear_backend.c
@@ -28,15 +30,21 @@ add_library(pcf_interpreter STATIC
     outputs.c
     paths.c
     pointer.c
+    pointer_choice.c
+    pointer_numbers.c
+    pointer_steps.c
     print.c
     progress.c
     random.c
+    reach.c
     readahead.c
+    region.c
     select.c
     simulation.c
     sites.c
     sum.c
     table.c
+    target.c
     updates.c
     value.c
     value_pool.c

@@ -1,6 +1,6 @@
-// Access through any pointer. At a secret one, a read is a tree of multiplexers over the elements
-// that it can reach, and a write is a decoder and a multiplexer for each. An index out of bounds
-// lands on some element of the same object.
+// Reads and writes what has been reached. At a secret pointer, a read is a tree of multiplexers
+// over the elements that it can reach, and a write is a decoder and a multiplexer for each. An
+// index that faults lands on one of those same elements.
 #include "interpreter/machine.h"
 
 #include <string.h>
@@ -18,10 +18,11 @@ typedef struct access {
 // The indexes first, first + 2^bit, ... of one subscript, and the offset from the earlier ones.
 typedef struct candidates {
     uint32_t subscript, bit;
-    int64_t first, count, offset;
+    int64_t first, count;
+    uint64_t offset; // it may wrap on the way
 } candidates;
 
-static candidates all_candidates(const access *a, uint32_t k, int64_t offset) {
+static candidates all_candidates(const access *a, uint32_t k, uint64_t offset) {
     if (k == a->target.subscript_count) return (candidates){.subscript = k, .offset = offset};
     const subscript *s = &a->target.subscripts[k];
     return (candidates){k, 0, s->low, s->high - s->low + 1, offset};
@@ -29,9 +30,10 @@ static candidates all_candidates(const access *a, uint32_t k, int64_t offset) {
 
 // Moves on to later subscripts while there is no choice. Returns false at a single element.
 static bool has_choice(const access *a, candidates *c) {
-    while (c->count == 1)
-        *c = all_candidates(a, c->subscript + 1,
-                            c->offset + c->first * a->target.subscripts[c->subscript].stride);
+    while (c->count == 1) {
+        uint64_t stride = (uint64_t)a->target.subscripts[c->subscript].stride;
+        *c = all_candidates(a, c->subscript + 1, c->offset + (uint64_t)c->first * stride);
+    }
     return c->count > 1;
 }
 
@@ -43,15 +45,15 @@ static pcf_bit split(const access *a, candidates c, candidates *even, candidates
     return bit_of(a->target.subscripts[c.subscript].index, c.bit) ^ (pcf_bit)(c.first >> c.bit & 1);
 }
 
-static void count_scanned(machine *m) {
+static datum scanned_element(machine *m, const access *a, candidates c) {
+    assert(is_inside(a->object, (int64_t)c.offset, bytes_for(a->width)));
     if (m->profile.is_on) charged_site(m)->scanned_elements++;
+    return pcf_load(m, a->object, (uint32_t)c.offset, a->width);
 }
 
 static datum read_tree(machine *m, const access *a, candidates c) {
     if (!has_choice(a, &c)) {
-        if (!is_inside(a->object, c.offset, bytes_for(a->width))) return word_datum(0);
-        count_scanned(m);
-        datum element = pcf_load(m, a->object, (uint32_t)c.offset, a->width);
+        datum element = scanned_element(m, a, c);
         return a->load ? datum_of(pcf_demanded(m, a->load, element), a->width) : element;
     }
     candidates even, odd;
@@ -78,95 +80,63 @@ static void write_tree(machine *m, const access *a, candidates c, pcf_bit enable
         pcf_bit odd_enabled = pcf_and(m, enabled, split(a, c, &even, &odd));
         write_tree(m, a, even, pcf_xor(m, enabled, odd_enabled));
         write_tree(m, a, odd, odd_enabled);
-    } else if (is_inside(a->object, c.offset, bytes_for(a->width))) {
-        size_t scope = open_scope(m);
-        count_scanned(m);
-        datum old = pcf_load(m, a->object, (uint32_t)c.offset, a->width);
-        pcf_store(m, a->object, (uint32_t)c.offset, written(m, a, enabled, old), a->width);
-        drop_temporaries(m, scope);
+        return;
     }
+    size_t scope = open_scope(m);
+    datum old = scanned_element(m, a, c);
+    pcf_store(m, a->object, (uint32_t)c.offset, written(m, a, enabled, old), a->width);
+    drop_temporaries(m, scope);
 }
 
-static bool start_access(machine *m, access *a, const target *t, uint32_t offset) {
+static candidates start_access(machine *m, access *a, const target *t, uint32_t offset) {
+    a->object = live_object(&m->memory, t->root);
     a->target = *t;
-    a->target.base = moved_address(t->base, offset);
-    a->object = object_at(&m->memory, t->base);
-    if (!a->object || !pcf_clip_target(&a->target, a->object->size, bytes_for(a->width)))
-        return false;
-    if (a->object->input && t->subscript_count > 0) a->object->input->keeps_all = true;
-    return true;
+    a->target.offset += offset;
+    return all_candidates(a, 0, (uint64_t)a->target.offset);
 }
 
-static datum read_target(machine *m, const access *a) {
-    datum element;
-    uint64_t demand = a->load ? pcf_public_word(a->load->demand) : UINT64_MAX;
-    if (pcf_look_up(m, &a->target, a->width, demand, &element)) return element;
-    return read_tree(m, a, all_candidates(a, 0, address_offset(a->target.base)));
-}
-
-datum pcf_load_at(machine *m, datum address, uint32_t offset, uint32_t width,
+datum pcf_read_at(machine *m, const reach *r, uint32_t offset, uint32_t width,
                   const instruction *load) {
-    if (!address.value) {
-        uint64_t at = moved_address(address.word, offset);
-        object *o = pcf_accessed_object(m, at, bytes_for(width), false);
-        return o ? pcf_load(m, o, (uint32_t)address_offset(at), width) : word_datum(0);
-    }
-    count_visit(m);
-    const pointer *p = pcf_pointer(m, address);
+    if (!r->choices) return pcf_load(m, r->object, r->offset + offset, width);
     access a = {.width = width, .load = load};
+    uint64_t demand = load ? pcf_public_word(load->demand) : UINT64_MAX;
     datum result = word_datum(0);
-    bool is_first = true;
-    for (size_t i = 0; i < p->target_count; i++) {
-        if (!start_access(m, &a, &p->targets[i], offset)) continue;
-        datum element = read_target(m, &a);
-        result = is_first ? element : pcf_select(m, a.target.guard, element, result, width);
-        is_first = false;
+    FOR_TARGETS(t, r->choices) {
+        candidates all = start_access(m, &a, t, offset);
+        datum element;
+        if (!pcf_look_up(m, &a.target, width, demand, &element)) element = read_tree(m, &a, all);
+        result =
+            t == r->choices->targets ? element : pcf_select(m, t->guard, element, result, width);
     }
     return result;
 }
 
-static void write_targets(machine *m, datum address, uint32_t offset, access a) {
-    count_visit(m);
-    const pointer *p = pcf_pointer(m, address);
-    for (size_t i = 0; i < p->target_count; i++)
-        if (start_access(m, &a, &p->targets[i], offset) && a.object->kind != OBJECT_CONSTANT)
-            write_tree(m, &a, all_candidates(&a, 0, address_offset(a.target.base)), a.target.guard);
+static void write_targets(machine *m, const pointer *p, uint32_t offset, access a) {
+    FOR_TARGETS(t, p) write_tree(m, &a, start_access(m, &a, t, offset), t->guard);
 }
 
-void pcf_store_at(machine *m, datum address, uint32_t offset, datum d, uint32_t width) {
-    if (address.value) {
-        write_targets(m, address, offset, (access){.width = width, .stored = d});
-        return;
-    }
-    uint64_t at = moved_address(address.word, offset);
-    object *o = pcf_accessed_object(m, at, bytes_for(width), true);
-    if (o) pcf_store(m, o, (uint32_t)address_offset(at), d, width);
+void pcf_write_at(machine *m, const reach *r, uint32_t offset, datum d, uint32_t width) {
+    if (r->choices)
+        write_targets(m, r->choices, offset, (access){.width = width, .stored = d});
+    else
+        pcf_store(m, r->object, r->offset + offset, d, width);
 }
 
-void pcf_add_at(machine *m, datum secret_address, uint32_t offset, datum change, uint32_t width) {
-    write_targets(m, secret_address, offset,
-                  (access){.width = width, .stored = change, .adds = true});
-}
-
-// Whether `size` bytes can be there. At a public pointer it is a fault if not.
-static bool can_reach(machine *m, datum address, uint64_t size, bool writes) {
-    if (address.value) return size <= pcf_pointer_extent(m, address);
-    return pcf_accessed_object(m, address.word, size, writes) != NULL;
-}
-
-// The bytes at a public pointer, if they can be overwritten with no more ado.
-static uint8_t *plain_destination(machine *m, datum address) {
-    object *o = address.value ? NULL : object_at(&m->memory, address.word);
-    if (!o || !o->is_plain || is_watched(m, o)) return NULL;
-    o->version++;
-    return o->bytes + address_offset(address.word);
+void pcf_add_at(machine *m, const reach *r, datum change, uint32_t width) {
+    access a = {.width = width, .stored = change, .adds = true};
+    if (r->choices)
+        write_targets(m, r->choices, 0, a);
+    else
+        pcf_write_at(m, r, 0, written(m, &a, 1, pcf_read_at(m, r, 0, width, NULL)), width);
 }
 
 void pcf_copy(machine *m, datum to, datum from, uint64_t size) {
-    if (size == 0 || !can_reach(m, from, size, false) || !can_reach(m, to, size, true)) return;
-    if (!to.value && !from.value) {
-        pcf_move(m, object_at(&m->memory, to.word), (uint32_t)address_offset(to.word),
-                 object_at(&m->memory, from.word), (uint32_t)address_offset(from.word),
+    reach source, destination;
+    if (size == 0 || !pcf_reach(m, from, 0, size, false, &source) ||
+        !pcf_reach(m, to, 0, size, true, &destination))
+        return;
+    if (!source.choices && !destination.choices) {
+        pcf_move(m, destination.object, destination.offset, source.object, source.offset,
                  (uint32_t)size);
         return;
     }
@@ -175,31 +145,30 @@ void pcf_copy(machine *m, datum to, datum from, uint64_t size) {
     for (uint32_t done = 0; done < size; done += GRANULE_BYTES) {
         size_t scope = open_scope(m);
         words[done / GRANULE_BYTES] =
-            pcf_load_at(m, from, done, 8 * MIN(GRANULE_BYTES, (uint32_t)size - done), NULL);
+            pcf_read_at(m, &source, done, 8 * MIN(GRANULE_BYTES, (uint32_t)size - done), NULL);
         keep_only(m, scope, words[done / GRANULE_BYTES].value);
         safe_point(m);
     }
     for (uint32_t done = 0; done < size; done += GRANULE_BYTES) {
         size_t scope = open_scope(m);
-        pcf_store_at(m, to, done, words[done / GRANULE_BYTES],
+        pcf_write_at(m, &destination, done, words[done / GRANULE_BYTES],
                      8 * MIN(GRANULE_BYTES, (uint32_t)size - done));
         close_scope(m, scope);
     }
 }
 
-void pcf_fill(machine *m, datum to, datum byte, uint64_t size) {
-    if (size == 0 || !can_reach(m, to, size, true)) return;
-    uint8_t *destination = byte.value ? NULL : plain_destination(m, to);
-    if (destination) {
-        memset(destination, (int)byte.word, size);
+void pcf_fill(machine *m, const reach *r, datum byte, uint32_t size) {
+    if (!byte.value && !r->choices && r->object->is_plain && !is_watched(m, r->object)) {
+        memset(r->object->bytes + r->offset, (int)byte.word, size);
+        r->object->version++;
         return;
     }
     uint64_t bytes = byte.word * (UINT64_MAX / 0xff);
     for (uint32_t done = 0, part = 0; done < size; done += part) {
         size_t scope = open_scope(m);
-        part = byte.value ? 1 : GRANULE_BYTES - (uint32_t)((to.word + done) % GRANULE_BYTES);
-        part = MIN(part, (uint32_t)size - done);
-        pcf_store_at(m, to, done, (datum){bytes & low_mask(8 * part), byte.value}, 8 * part);
+        part = byte.value ? 1 : GRANULE_BYTES - (r->offset + done) % GRANULE_BYTES;
+        part = MIN(part, size - done);
+        pcf_write_at(m, r, done, (datum){bytes & low_mask(8 * part), byte.value}, 8 * part);
         close_scope(m, scope);
     }
 }

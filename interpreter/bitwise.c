@@ -55,9 +55,8 @@ value *pcf_public_shift_right(machine *m, value *v, uint32_t places) {
 }
 
 // Short steps first, so that a narrow value stays narrow for longest.
-value *pcf_secret_shift_left(machine *m, value *v, value *places, uint32_t limit, uint32_t width) {
-    reduce(m, places);
-    for (uint32_t i = 0; i < bit_length(limit - 1); i++)
+value *pcf_secret_shift_left(machine *m, value *v, value *places, uint32_t width) {
+    for (uint32_t i = 0; i < range_width(places->range); i++)
         if (bit_of(places, i) != 0)
             v = pcf_select_values(m, bit_of(places, i), pcf_public_shift_left(m, v, 1U << i, width),
                                   v, width);
@@ -65,9 +64,8 @@ value *pcf_secret_shift_left(machine *m, value *v, value *places, uint32_t limit
 }
 
 // Long steps first: each leaves fewer bits that can still reach the result.
-value *pcf_secret_shift_right(machine *m, value *v, value *places, uint32_t limit, uint32_t width) {
-    reduce(m, places);
-    for (uint32_t i = bit_length(limit - 1); i-- > 0;) {
+value *pcf_secret_shift_right(machine *m, value *v, value *places, uint32_t width) {
+    for (uint32_t i = range_width(places->range); i-- > 0;) {
         if (bit_of(places, i) == 0) continue;
         uint32_t reach = width + (1U << i) - 1;
         value *shifted = as_either(m, value_datum(pcf_public_shift_right(m, v, 1U << i)), reach);

@@ -24,6 +24,7 @@ static uint32_t place_of(const decoder *d, pcf_operand operand) {
             added->value = constant_value(d->m, constant);
         else
             memcpy(&added->word, constant->bytes, bytes_for(constant->width));
+        if (constant->object != 0) *added = pcf_global_pointer(d->m, constant->object, added->word);
         d->constant_places[index] = (uint32_t)d->code->constants.count;
     }
     return d->function->register_count + d->constant_places[index] - 1;
@@ -69,9 +70,9 @@ static void decode_operands(const decoder *d, const pcf_instruction *source, ins
 }
 
 static uint32_t computed_width(const decoder *d, const pcf_instruction *source) {
-    size_t arg = source->opcode == PCF_OP_STORE
-                     ? 2
-                     : source->opcode == PCF_OP_SELECT || source->opcode == PCF_OP_INDEX;
+    pcf_width_rule rule = pcf_opcodes[source->opcode].widths;
+    size_t arg =
+        rule == PCF_WIDTHS_STORE ? 2 : rule == PCF_WIDTHS_SELECT || rule == PCF_WIDTHS_INDEX;
     return is_operand(source, arg)
                ? pcf_operand_width(d->m->program, d->function, source->args[arg])
                : 0;
@@ -99,7 +100,10 @@ static void decode(const decoder *d, const pcf_instruction *source, instruction 
     in->demanded_width = in->result_width;
     in->mask = low_mask(in->result_width);
     if (source->opcode <= PCF_OP_STORE && MAX(in->width, in->result_width) > 64)
-        in->opcode = OP_WIDE;
+        in->opcode = OP_GENERAL;
+    in->acts_as_secret = m->is_tracing && m->simulation->has_faulted &&
+                         m->simulation->was_confined[d->code - m->code][in - d->code->instructions];
+    if (in->acts_as_secret) in->opcode = OP_GENERAL;
     if (source->demand != PCF_NONE && !m->is_tracing && uses(m, PCF_DEAD_GATES))
         decode_demand(m, &m->program->constants[source->demand], in);
 }

@@ -9,7 +9,7 @@
 // Opcodes of the interpreter's own.
 enum {
     OP_SKIP = PCF_OPCODE_COUNT, // nothing demands the result
-    OP_WIDE,                    // it computes, loads or stores more than a word
+    OP_GENERAL,                 // only its computation will do, as for more than a word
     OP_XOR_RUN,                 // it starts a run: see xor_run.h
 };
 
@@ -32,7 +32,8 @@ struct instruction {
     uint8_t last_uses;  // a bit for each of `args` that is a register with no later use
     uint8_t spare_bits; // of a word, above `width`
     bool overwrites_operand, demand_has_gaps;
-    bool is_update; // of a load or a store: see updates.c
+    bool is_update;      // of a load or a store: see updates.c
+    bool acts_as_secret; // the trace confines its pointer, as the run before it did
     uint32_t result;
     uint32_t args[PCF_MAX_ARGS];
     uint32_t second;       // the second operand, or else the first again

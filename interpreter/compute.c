@@ -38,14 +38,17 @@ static inline datum result_of(machine *m, const instruction *in, value *v) {
     return datum_of(as_either(m, value_datum(v), in->result_width), in->result_width);
 }
 
+// Only the whole of a result can be a pointer, but any part of a difference is worth having.
+static bool works_on_pointers(machine *m, const instruction *in, datum a, datum b, datum *result) {
+    if (!is_pointer(a) && !is_pointer(b)) return false;
+    return (!in->demand || (is_pointer(a) && is_pointer(b))) &&
+           pcf_pointer_arithmetic(m, in->source->opcode, a, b, result);
+}
+
 COMPUTATION(add_or_subtract) {
     int64_t scale = in->source->opcode == PCF_OP_ADD ? 1 : -1;
-    if (in->demanded_width == 64 && in->width == 64) {
-        if (pcf_is_short_step(m, a, b))
-            return pcf_pointer_index(m, a, as_signed(m, b, 64), scale, 0);
-        if (scale == 1 && pcf_is_short_step(m, b, a))
-            return pcf_pointer_index(m, b, as_signed(m, a, 64), 1, 0);
-    }
+    datum result;
+    if (works_on_pointers(m, in, a, b, &result)) return result;
     value *x = low_bits(m, in, a), *y = low_bits(m, in, b);
     return result_of(m, in, pcf_sum(m, x, 1, y, scale, in->demanded_width));
 }
@@ -59,18 +62,30 @@ COMPUTATION(divide) {
     pcf_opcode opcode = in->source->opcode;
     reading as = opcode == PCF_OP_SDIV || opcode == PCF_OP_SREM ? AS_SIGNED : AS_UNSIGNED;
     value *x = read_as(m, a, in->width, as), *y = reduce(m, read_as(m, b, in->width, as));
-    if (range_width(y->range) == 0) pcf_fault(m, "division by zero; test the divisor first");
+    if (range_width(y->range) == 0)
+        pcf_fault(m, "division by zero; test the divisor first");
+    else
+        pcf_add_fault(m, pcf_equal(m, value_datum(y), word_datum(0), in->width));
     return result_of(m, in, pcf_divide(m, x, y, opcode == PCF_OP_UREM || opcode == PCF_OP_SREM));
 }
 
 COMPUTATION(exclusive_or) {
+    datum result;
+    if (works_on_pointers(m, in, a, b, &result)) return result;
     value *x = low_bits(m, in, a), *y = low_bits(m, in, b);
     return datum_of(pcf_exclusive_or(m, x, y, in->demanded_width), in->result_width);
 }
 
 COMPUTATION(and_or) {
+    datum result;
+    if (works_on_pointers(m, in, a, b, &result)) return result;
     value *x = pcf_demanded(m, in, a), *y = pcf_demanded(m, in, b);
     return result_of(m, in, pcf_bitwise(m, in->source->opcode, x, y, in->demanded_width));
+}
+
+// x86-64 looks at five bits of a count, or at as many as a wider operand needs.
+static uint32_t counted_bits(uint32_t width) {
+    return bit_length(MAX(width, 32) - 1);
 }
 
 COMPUTATION(shift) {
@@ -80,17 +95,17 @@ COMPUTATION(shift) {
     value *v = is_left ? low_bits(m, in, a)
                        : read_as(m, a, in->width,
                                  in->source->opcode == PCF_OP_ASHR ? AS_SIGNED : AS_UNSIGNED);
-    if (!places->is_public)
-        return result_of(m, in,
-                         is_left ? pcf_secret_shift_left(m, v, places, in->width, width)
-                                 : pcf_secret_shift_right(m, v, places, in->width, width));
-    if (!is_bounded(places->range) || places->range.low >= in->width) {
+    bool is_oversized = !is_bounded(places->range) || places->range.low >= in->width;
+    if (places->is_public && is_oversized && !is_under_secret(m))
         pcf_fault(m,
                   "a shift of %" PRIu32 " bits needs a count from 0 to %" PRIu32 ", not %" PRId64,
                   in->width, in->width - 1,
                   sign_extend(pcf_public_word(places), in->width == 32 ? 32 : 64));
-        return word_datum(0);
-    }
+    places = as_unsigned(m, value_datum(places), counted_bits(in->width));
+    if (!places->is_public)
+        return result_of(m, in,
+                         is_left ? pcf_secret_shift_left(m, v, places, width)
+                                 : pcf_secret_shift_right(m, v, places, width));
     uint32_t count = (uint32_t)places->range.low;
     return result_of(m, in,
                      is_left ? pcf_public_shift_left(m, v, count, width)
@@ -154,27 +169,48 @@ static uint64_t public_length(machine *m, datum length) {
                               "the length given to memcpy, memmove, memset or pcf_random");
 }
 
+static uint64_t public_size(machine *m, datum size) {
+    return pcf_require_public(m, size, "the size of an array or an allocation");
+}
+
 COMPUTATION(index_pointer) {
     uint64_t stride =
         pcf_require_public(m, m->places[in->args[2]], "the size of an array's element");
-    if (m->simulation && b.value) {
-        const code *c = top_frame(m)->code;
-        m->simulation->was_secret[c - m->code][in - c->instructions] = true;
-    }
-    return pcf_pointer_index(m, a, as_signed(m, b, in->width), (int64_t)stride, in->args[3]);
+    uint64_t count = in->args[3] != 0 ? in->args[3] : UINT64_MAX;
+    if (in->source->opcode == PCF_OP_ELEMENT)
+        count = stride != 0 ? public_size(m, m->places[in->args[3]]) / stride : UINT64_MAX;
+    return pcf_pointer_index(m, a, as_signed(m, b, in->width), (int64_t)stride, count);
+}
+
+COMPUTATION(enter_member) {
+    return pcf_pointer_member(m, a, public_size(m, b));
+}
+
+COMPUTATION(enter_row) {
+    return pcf_pointer_row(m, a, public_size(m, b));
+}
+
+COMPUTATION(leave_member) {
+    return pcf_pointer_enclosing(m, a, public_size(m, b));
 }
 
 COMPUTATION(load) {
-    if (in->is_update && a.value) return word_datum(0);
-    return pcf_load_at(m, a, in->args[1], in->result_width, in->demand ? in : NULL);
+    reach source;
+    if (in->is_update && !is_word(a) && !m->is_tracing) return word_datum(0);
+    if (!pcf_reach(m, a, in->args[1], bytes_for(in->result_width), false, &source))
+        return word_datum(0);
+    return pcf_read_at(m, &source, 0, in->result_width, in->demand ? in : NULL);
 }
 
 COMPUTATION(store) {
     datum stored = m->places[in->args[2]];
-    if (in->is_update && a.value)
-        pcf_add_at(m, a, in->args[1], stored, in->width);
+    reach destination;
+    if (!pcf_reach(m, a, in->args[1], bytes_for(in->width), true, &destination))
+        return word_datum(0);
+    if (in->is_update && !is_word(a) && !m->is_tracing)
+        pcf_add_at(m, &destination, stored, in->width);
     else
-        pcf_store_at(m, a, in->args[1], stored, in->width);
+        pcf_write_at(m, &destination, 0, stored, in->width);
     return word_datum(0);
 }
 
@@ -184,7 +220,10 @@ COMPUTATION(copy) {
 }
 
 COMPUTATION(fill) {
-    pcf_fill(m, a, b, public_length(m, m->places[in->args[2]]));
+    uint64_t size = public_length(m, m->places[in->args[2]]);
+    reach destination;
+    if (size > 0 && pcf_reach(m, a, 0, size, true, &destination))
+        pcf_fill(m, &destination, b, (uint32_t)size);
     return word_datum(0);
 }
 
@@ -194,10 +233,13 @@ COMPUTATION(fill_randomly) {
 }
 
 COMPUTATION(allocate) {
-    uint64_t size = pcf_require_public(m, a, "the size of an array or an allocation");
-    const object *o = pcf_object_new(
-        m, in->source->opcode == PCF_OP_ALLOCA ? OBJECT_STACK : OBJECT_HEAP, size, NULL);
-    return word_datum(o ? o->address : 0);
+    uint64_t size = public_size(m, a);
+    return pcf_allocate_object(m, in->source->opcode == PCF_OP_ALLOCA ? OBJECT_STACK : OBJECT_HEAP,
+                               size, size);
+}
+
+COMPUTATION(reallocate) {
+    return pcf_reallocate(m, a, public_size(m, b));
 }
 
 // A waiting path may still need what is older than its arrival.
@@ -208,7 +250,7 @@ COMPUTATION(release_stack) {
 }
 
 COMPUTATION(free_object) {
-    if (!a.value) pcf_free_object(m, a.word);
+    pcf_free(m, a);
     return word_datum(0);
 }
 
@@ -216,18 +258,42 @@ COMPUTATION(extent) {
     return word_datum(pcf_pointer_extent(m, a));
 }
 
+COMPUTATION(room) {
+    return datum_of(pcf_pointer_room(m, a), 64);
+}
+
+COMPUTATION(most) {
+    const value *v = as_unsigned(m, a, 64);
+    if (v->is_public) return word_datum(pcf_public_word(v));
+    return word_datum(is_bounded(v->range) ? (uint64_t)v->range.high : UINT64_MAX);
+}
+
 COMPUTATION(check_assertion) {
     pcf_bit holds = pcf_bit_on_path(m, pcf_bit_of(m, a));
-    if (holds == 0) pcf_fault(m, "assertion failed");
-    pcf_add_failure(m, holds ^ 1);
+    if (holds == 0)
+        pcf_fail_check(m, "assertion failed");
+    else
+        pcf_add_failure(m, holds ^ 1);
     return word_datum(0);
 }
 
 static void copy_constant_text(machine *m, datum address, char *text, size_t size) {
-    const object *o = address.value ? NULL : object_at(&m->memory, address.word);
-    int64_t offset = address_offset(address.word);
-    if (o && o->kind == OBJECT_CONSTANT && is_inside(o, offset, 1))
+    uint32_t offset = 0;
+    const object *o = plainly_reached(&m->memory, address, 0, 1, &offset);
+    if (o && o->kind == OBJECT_CONSTANT)
         (void)snprintf(text, size, "%.*s", (int)(o->size - offset), (char *)o->bytes + offset);
+}
+
+COMPUTATION(check) {
+    pcf_bit holds = pcf_bit_of(m, a);
+    if (holds != 0) {
+        pcf_add_fault(m, holds ^ 1);
+        return word_datum(0);
+    }
+    char problem[128] = "a check failed";
+    copy_constant_text(m, b, problem, sizeof problem);
+    pcf_fault(m, "%s", problem);
+    return word_datum(0);
 }
 
 COMPUTATION(require_public) {
@@ -244,7 +310,7 @@ COMPUTATION(reveal) {
 }
 
 COMPUTATION(print) {
-    if (m->is_tracing) pcf_print(m, in, a.word);
+    if (m->is_tracing) pcf_print(m, in, a);
     return word_datum(0);
 }
 
@@ -269,7 +335,10 @@ static computation *const computations[PCF_OPCODE_COUNT] = {
     [PCF_OP_ALLOCA] = allocate, [PCF_OP_MALLOC] = allocate, [PCF_OP_EXTENT] = extent,
     [PCF_OP_STACK_RELEASE] = release_stack, [PCF_OP_FREE] = free_object,
     [PCF_OP_ASSERT] = check_assertion, [PCF_OP_REVEAL] = reveal, [PCF_OP_PRINT] = print,
-    [PCF_OP_REQUIRE_PUBLIC] = require_public,
+    [PCF_OP_REQUIRE_PUBLIC] = require_public, [PCF_OP_CHECK] = check,
+    [PCF_OP_ELEMENT] = index_pointer, [PCF_OP_MEMBER] = enter_member, [PCF_OP_ROW] = enter_row,
+    [PCF_OP_ENCLOSING] = leave_member, [PCF_OP_ROOM] = room, [PCF_OP_MOST] = most,
+    [PCF_OP_REALLOC] = reallocate,
 };
 // clang-format on
 
@@ -281,7 +350,7 @@ static bool is_secret(datum d) {
 COMPUTATION(without_folding) {
     pcf_opcode opcode = in->source->opcode;
     bool moves_wires = opcode >= PCF_OP_SHL && opcode <= PCF_OP_ROTR;
-    if (is_secret(b) || (is_secret(a) && !moves_wires)) {
+    if ((is_secret(b) || (is_secret(a) && !moves_wires)) && !is_pointer(a) && !is_pointer(b)) {
         a = pcf_unfolded(m, a, in->width);
         b = pcf_unfolded(m, b, in->width);
     }

@@ -80,18 +80,21 @@ static const instruction *branch_on_value(machine *m, frame *f, const instructio
     return go_on_at(m, pcf_secret_branch(m, bit, &in->edges[0], &in->edges[1]));
 }
 
-// Some path waits, in this frame or a caller's: the last one's end would have been a fault.
+// Null if it was the last, which only a certain fault on secrets can make it.
 static const instruction *end_path(machine *m) {
     const instruction *next = NULL;
-    while (!(next = pcf_end_path(m))) pcf_pop_frame(m);
+    while (!(next = pcf_end_path(m))) {
+        pcf_pop_frame(m);
+        if (m->frames.count == 0) return NULL;
+    }
+    m->checks.has_lost_path = false;
     return go_on_at(m, next);
 }
 
 static const instruction *call(machine *m, const instruction *in) {
     uint32_t function = in->opcode == PCF_OP_CALL ? in->args[0] : pcf_pointed_function(m, in);
-    if (function != PCF_NONE) return pcf_push_frame(m, function, in->list)->code->instructions;
-    if (in->result != PCF_NONE) set_word(m, &m->places[in->result], 0);
-    return in + 1;
+    if (function == PCF_NONE) return end_path(m);
+    return pcf_push_frame(m, function, in->list)->code->instructions;
 }
 
 // Null when the outermost function returns.
@@ -109,6 +112,7 @@ static const instruction *leave(machine *m, const instruction *in, datum *result
 // Runs an instruction that may change the frame, and returns the next.
 static const instruction *change_frame(machine *m, const instruction *in, datum *result) {
     m->instruction = in;
+    if (m->checks.has_lost_path) return end_path(m);
     switch (in->opcode) {
     case PCF_OP_BOUND:
         return pcf_is_within_bound(m, m->places[in->args[0]], in->args[1]) ? in + 1 : end_path(m);
@@ -123,35 +127,29 @@ static const instruction *change_frame(machine *m, const instruction *in, datum 
 
 // Memory
 
-// A real run would have taken the index modulo its array, so the trace must not let it pass.
-static bool strays_from_array(machine *m, const instruction *in, int64_t index) {
-    const code *c = top_frame(m)->code;
-    return in->args[3] != 0 && (uint64_t)index >= in->args[3] &&
-           m->simulation->was_secret[c - m->code][in - c->instructions];
-}
-
 ALWAYS_INLINE int64_t signed_word(const instruction *in, uint64_t word) {
     return (int64_t)(word << in->spare_bits) >> in->spare_bits;
 }
 
 ALWAYS_INLINE bool index_quickly(machine *m, datum *places, const instruction *in) {
     datum base = places[in->args[0]], index = places[in->args[1]], stride = places[in->args[2]];
-    if (base.value || index.value || stride.value) return false;
-    int64_t count = signed_word(in, index.word), distance = 0;
-    bool strays = __builtin_mul_overflow(count, (int64_t)stride.word, &distance) ||
-                  (m->is_tracing && strays_from_array(m, in, count));
-    set_word(m, &places[in->result],
-             strays ? stray_address(base.word) : moved_address(base.word, (uint64_t)distance));
+    if (!is_region(base.value) || index.value || stride.value) return false;
+    int64_t offset = (int64_t)(base.word - region_of(base.value)->origin), distance = 0;
+    if (__builtin_mul_overflow(signed_word(in, index.word), (int64_t)stride.word, &distance) ||
+        __builtin_add_overflow(offset, distance, &offset))
+        return false;
+    datum *result = &places[in->result], moved = {base.word + (uint64_t)distance, base.value};
+    if (result->value == base.value) // as it mostly is in a loop
+        result->word = moved.word;
+    else
+        assign(m, result, moved);
     return true;
 }
 
-// The object that a load or a store at a public address is inside, or null.
+// The object that a load or a store at a public pointer is inside, or null.
 ALWAYS_INLINE object *object_reached(machine *m, datum address, const instruction *in,
                                      uint32_t width, uint32_t *offset) {
-    object *o = address.value ? NULL : object_at(&m->memory, address.word);
-    int64_t at = address_offset(address.word) + in->args[1];
-    *offset = (uint32_t)at;
-    return o && at >= 0 && at + bytes_for(width) <= o->size ? o : NULL;
+    return plainly_reached(&m->memory, address, in->args[1], bytes_for(width), offset);
 }
 
 // Spelled out by size, so that each is one move.
@@ -170,18 +168,28 @@ ALWAYS_INLINE value **piece_reached(const object *o, uint32_t offset, uint32_t w
     return g ? whole_piece(g, offset % GRANULE_BYTES, width / 8) : NULL;
 }
 
+// Whether the bytes lie in one granule, and are public numbers.
+ALWAYS_INLINE bool are_plain_bytes(const granule *g, uint32_t offset, uint32_t width) {
+    uint32_t mask = byte_mask(offset % GRANULE_BYTES, bytes_for(width));
+    return g && mask < 1U << GRANULE_BYTES && !(g->secret & mask);
+}
+
 ALWAYS_INLINE bool load_quickly(machine *m, datum *places, const instruction *in) {
     uint32_t offset = 0;
     const object *o = object_reached(m, places[in->args[0]], in, in->result_width, &offset);
-    if (o && o->is_plain) {
-        uint64_t word = 0;
-        move_bytes(&word, o->bytes + offset, in->result_width);
-        set_word(m, &places[in->result], word & in->mask);
+    if (!o) return false;
+    uint64_t word = 0;
+    value **piece = o->is_plain ? NULL : piece_reached(o, offset, in->result_width);
+    if (piece) {
+        if (is_region(*piece)) move_bytes(&word, o->bytes + offset, 64);
+        assign(m, &places[in->result], (datum){word, *piece});
         return true;
     }
-    value **piece = o ? piece_reached(o, offset, in->result_width) : NULL;
-    if (piece) assign(m, &places[in->result], value_datum(*piece));
-    return piece != NULL;
+    if (!o->is_plain && !are_plain_bytes(existing_granule(o, offset), offset, in->result_width))
+        return false;
+    move_bytes(&word, o->bytes + offset, in->result_width);
+    set_word(m, &places[in->result], word & in->mask);
+    return true;
 }
 
 ALWAYS_INLINE bool store_quickly(machine *m, datum *places, const instruction *in) {
@@ -197,6 +205,8 @@ ALWAYS_INLINE bool store_quickly(machine *m, datum *places, const instruction *i
             pcf_note_write(m, o, offset, existing_granule(o, offset));
             pcf_note_replacement(m, *piece, stored.value);
         }
+        if (is_region(*piece) || is_region(stored.value))
+            move_bytes(o->bytes + offset, &stored.word, 64);
         assign_value(m, piece, stored.value);
         clear_registers(m, places, in->args, in->last_uses);
     } else {
@@ -226,7 +236,7 @@ ALWAYS_INLINE bool cast_quickly(machine *m, datum *places, const instruction *in
 
 static bool run_xors(machine *m, const xor_run *run) {
     if (!pcf_call_xor_run(m, run)) return false;
-    for (size_t i = 0; i < run->stores.count; i++)
+    for (size_t i = 0; i < run->stores.count && !m->checks.has_lost_path; i++)
         if (!store_quickly(m, m->places, run->stores.items[i])) compute(m, run->stores.items[i]);
     pcf_end_xor_run(m, run);
     return true;
@@ -248,7 +258,18 @@ static inline uint64_t rotated_word(uint64_t word, uint64_t places, uint32_t wid
         return in + 1;                                                                             \
     }
 
-// Runs one instruction, and returns the next; or null, without running it, if it may change frames.
+// The same for a comparison, which may also be of two public pointers into one region.
+#define ON_ADDRESSES(name, result_word)                                                            \
+    case PCF_OP_##name: {                                                                          \
+        datum a = places[in->args[0]], b = places[in->second];                                     \
+        uint64_t x = a.word, y = b.word;                                                           \
+        if (a.value != b.value || !is_word(a)) break;                                              \
+        set_word(m, &places[in->result], (uint64_t)(result_word));                                 \
+        return in + 1;                                                                             \
+    }
+
+// Runs one instruction, and returns the next. Returns null if the path is lost, or without running
+// the instruction if it may change frames.
 ALWAYS_INLINE const instruction *step(machine *m, frame *f, datum *places, const instruction *in) {
     uint8_t opcode = in->opcode;
 dispatch:
@@ -268,10 +289,10 @@ dispatch:
         ON_WORDS(ASHR, y < in->width, sx >> y)
         ON_WORDS(ROTL, true, rotated_word(x, y % in->width, in->width))
         ON_WORDS(ROTR, true, rotated_word(x, (in->width - y % in->width) % in->width, in->width))
-        ON_WORDS(EQ, true, x == y)
-        ON_WORDS(NE, true, x != y)
-        ON_WORDS(ULT, true, x < y)
-        ON_WORDS(ULE, true, x <= y)
+        ON_ADDRESSES(EQ, x == y)
+        ON_ADDRESSES(NE, x != y)
+        ON_ADDRESSES(ULT, x < y)
+        ON_ADDRESSES(ULE, x <= y)
         ON_WORDS(SLT, true, sx < sy)
         ON_WORDS(SLE, true, sx <= sy)
         ON_WORDS(POPCOUNT, true, __builtin_popcountll(x))
@@ -290,6 +311,7 @@ dispatch:
         return in + 1;
     }
     case PCF_OP_INDEX:
+    case PCF_OP_ELEMENT:
         if (index_quickly(m, places, in)) return in + 1;
         break;
     case PCF_OP_LOAD:
@@ -299,7 +321,8 @@ dispatch:
         if (store_quickly(m, places, in)) return in + 1;
         break;
     case OP_XOR_RUN:
-        if (places[in->args[0]].value && run_xors(m, in->run)) return in->run->end;
+        if (places[in->args[0]].value && run_xors(m, in->run))
+            return m->checks.has_lost_path ? NULL : in->run->end;
         opcode = (uint8_t)in->source->opcode;
         goto dispatch;
     case OP_SKIP: set_word(m, &places[in->result], 0); return in + 1;
@@ -339,13 +362,14 @@ dispatch:
     default: break;
     }
     compute(m, in);
-    return in + 1;
+    return m->checks.has_lost_path ? NULL : in + 1;
 }
 
 datum pcf_execute(machine *m, uint32_t function, const uint64_t *arguments) {
     const code *entry = pcf_push_frame(m, function, NULL)->code;
     for (uint32_t i = 0; i < entry->function->parameter_count; i++)
-        m->places[i] = word_datum(arguments[i]);
+        if (arguments[i] != 0)
+            assign(m, &m->places[i], address_of(object_at(&m->memory, arguments[i])));
     datum result = word_datum(0);
     for (const instruction *in = entry->instructions; in; in = change_frame(m, in, &result)) {
         frame *f = top_frame(m);

@@ -95,14 +95,27 @@ void pcf_abandon(machine *m, pcf_status status) {
     longjmp(m->escape, 1);
 }
 
-void pcf_fault(machine *m, const char *format, ...) {
+static void stop_if_certain(machine *m, const char *format, va_list arguments) {
     if (is_under_secret(m)) return;
-    va_list arguments;
-    va_start(arguments, format);
     describe(m, format, arguments);
-    va_end(arguments);
     m->has_faulted = true;
     pcf_abandon(m, PCF_PROGRAM_FAULT);
+}
+
+void pcf_fault(machine *m, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    stop_if_certain(m, format, arguments);
+    va_end(arguments);
+    pcf_add_fault(m, 1);
+}
+
+void pcf_fail_check(machine *m, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    stop_if_certain(m, format, arguments);
+    va_end(arguments);
+    pcf_add_failure(m, 1);
 }
 
 void pcf_stop(machine *m, const char *message) {

@@ -6,8 +6,12 @@
 
 #define PCF_FORMAT(index) __attribute__((format(printf, index, (index) + 1)))
 
-// The program did something wrong. Under a secret condition this returns, as stopping would leak.
+// The program did something wrong. Under a secret condition stopping would leak, so this notes the
+// fault and returns, and the path ends with the running instruction.
 void pcf_fault(machine *m, const char *format, ...) PCF_FORMAT(2);
+
+// The same for an assert or a bound that fails.
+void pcf_fail_check(machine *m, const char *format, ...) PCF_FORMAT(2);
 
 // The same, where the place is not known.
 _Noreturn void pcf_stop(machine *m, const char *message);

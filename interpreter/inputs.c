@@ -21,7 +21,7 @@ typedef struct page_walk {
 
 uint64_t pcf_place_parameter(machine *m, uint32_t index, size_t size, given_input given) {
     const pcf_parameter *parameter = &m->program->parameters[index];
-    object *o = pcf_object_new(m, OBJECT_PARAMETER, size, parameter->name);
+    object *o = pcf_object_new(m, OBJECT_PARAMETER, size, size, parameter->name);
     if (parameter->owner == PCF_PARTY_NOBODY || size == 0) return o->address;
     if (parameter->owner == PCF_PARTY_BOTH || m->is_tracing) {
         if (given.size > 0) memcpy(o->bytes, given.image, given.size);

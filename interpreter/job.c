@@ -12,6 +12,7 @@ struct pcf_job {
     const pcf_error *alarm;
     pcf_costs costs;
     bool has_stopped_at_reveal;
+    bool withholds_outputs;
     // For each parameter.
     given_input *inputs;
     size_t *sizes;
@@ -120,8 +121,9 @@ const uint8_t *pcf_job_input(const pcf_job *job, uint32_t parameter, size_t *siz
 }
 
 const uint8_t *pcf_job_output(const pcf_job *job, uint32_t parameter, size_t *size) {
-    *size = job->outputs[parameter] ? job->sizes[parameter] : 0;
-    return job->outputs[parameter];
+    const uint8_t *image = job->withholds_outputs ? NULL : job->outputs[parameter];
+    *size = image ? job->sizes[parameter] : 0;
+    return image;
 }
 
 void pcf_job_set_alarm(pcf_job *job, const pcf_error *alarm) {
@@ -134,6 +136,10 @@ pcf_costs pcf_job_costs(const pcf_job *job) {
 
 bool pcf_job_stopped_at_reveal(const pcf_job *job) {
     return job->has_stopped_at_reveal;
+}
+
+bool pcf_job_withholds_outputs(const pcf_job *job) {
+    return job->withholds_outputs;
 }
 
 static void place_parameters(machine *m, pcf_job *job, const task *t) {
@@ -181,13 +187,20 @@ static void perform_task(machine *m, pcf_job *job, task *t) {
         return;
     }
     pcf_execute(m, job->program->entry, job->addresses);
-    if (t->is_tracing) return;
-    pcf_open_failure(m);
+    if (m->simulation) m->simulation->has_shown_addresses |= m->memory.has_shown_addresses;
+    final_parameters all = {job->addresses, job->sizes, job->outputs};
+    if (t->is_tracing) {
+        pcf_compare_outputs(m, all);
+        return;
+    }
+    pcf_bit has_faulted = pcf_open_checks_for(m, pcf_all_recipients(job->program));
     make_outputs(m, job);
-    pcf_open_outputs(m, (final_parameters){job->addresses, job->sizes, job->outputs});
+    pcf_open_outputs(m, all, has_faulted);
     job->costs = m->costs;
     job->costs.peak_wires = m->wires.tags.count - 1;
     if (t->sites) hand_over_sites(m, t);
+    job->withholds_outputs = m->checks.withholds;
+    pcf_withhold(m);
 }
 
 // Apart from its caller, so that no local variable lives across the setjmp.
@@ -269,7 +282,7 @@ pcf_status pcf_job_shape(pcf_job *job, uint32_t parameter, pcf_shape *shape, pcf
 static pcf_status prepare(pcf_job *job, pcf_parties here, pcf_error *error) {
     drop_outputs(job);
     job->costs = (pcf_costs){0};
-    job->has_stopped_at_reveal = false;
+    job->has_stopped_at_reveal = job->withholds_outputs = false;
     for (uint32_t i = 0; i < job->program->parameter_count; i++) {
         const pcf_parameter *p = &job->program->parameters[i];
         pcf_shape shape;
@@ -294,7 +307,8 @@ static pcf_status run_entry(pcf_job *job, task *t, pcf_error *error) {
     t->parameter_count = job->program->parameter_count;
     pcf_status status = t->is_tracing ? PCF_OK : prepare(job, t->here, error);
     if (status == PCF_OK) status = run_task(job, t, error);
-    if (status != PCF_OK) drop_outputs(job);
+    // Wiping them now would take time that the peer could measure.
+    if (status != PCF_OK && !job->withholds_outputs) drop_outputs(job);
     return status;
 }
 
@@ -328,6 +342,7 @@ static pcf_status simulate(pcf_job *job, const pcf_backend *clear, simulation *s
     pcf_status status = run_entry(job, &gates, error);
     // The trace goes no further than a fault, but after a refusal it might never end.
     if (status != PCF_OK && !gates.has_faulted) return status;
+    s->has_stopped = status != PCF_OK;
     PCF_TRY(run_entry(job, &(task){.here = PCF_PARTY_BOTH, .simulation = s, .is_tracing = true},
                       error));
     return status;

@@ -18,7 +18,7 @@ extern "C" {
 
 // Rises whenever the same program and public inputs may give a backend different calls. Two
 // parties must have the same.
-enum { PCF_INTERPRETER_VERSION = 1 };
+enum { PCF_INTERPRETER_VERSION = 2 };
 
 typedef struct pcf_job pcf_job;
 
@@ -88,8 +88,8 @@ void pcf_job_set_alarm(pcf_job *job, const pcf_error *alarm);
 PCF_MUST_CHECK pcf_status pcf_job_run(pcf_job *job, pcf_parties here, const pcf_backend *backend,
                                       pcf_error *error);
 
-// Runs the gates in the clear, and then traces the path really taken, to print and to find the
-// faults that a real run must pass over. Needs every input.
+// Runs the gates in the clear, and then traces the path really taken, to print and to find where
+// a fault is. It fails if the two runs disagree. Needs every input.
 PCF_MUST_CHECK pcf_status pcf_job_simulate(pcf_job *job, pcf_error *error);
 
 // Finds the costs alone. Needs the public inputs, and fails at a pcf_reveal of a secret.
@@ -97,6 +97,10 @@ PCF_MUST_CHECK pcf_status pcf_job_count(pcf_job *job, pcf_error *error);
 
 // Whether the last count failed only because it came to a pcf_reveal of a secret.
 bool pcf_job_stopped_at_reveal(const pcf_job *job);
+
+// Whether the last run failed at its very end, with a fault that only the parties who get outputs
+// are told of. The peer must then see the run end as any other does.
+bool pcf_job_withholds_outputs(const pcf_job *job);
 
 // An output of the last run, with zeros for padding. Null if that run failed, or if the parameter
 // is not an output for a party that was here.

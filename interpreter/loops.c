@@ -76,9 +76,9 @@ bool pcf_is_within_bound(machine *m, datum bound, uint32_t depth) {
     int64_t limit = (int64_t)pcf_require_public(m, bound, "the count in pcf_bound");
     top_frame(m)->exits.bounded |= depth_bit(depth);
     if (limit > 0 && loop_at(m, depth)->iterations < (uint64_t)limit) return true;
-    pcf_fault(m, "the loop runs more than the %" PRId64 " times of its pcf_bound; raise the bound",
-              limit);
-    pcf_add_failure(m, 1);
+    pcf_fail_check(
+        m, "the loop runs more than the %" PRId64 " times of its pcf_bound; raise the bound",
+        limit);
     return false;
 }
 
@@ -107,7 +107,7 @@ bool pcf_is_within_unwind(machine *m, const instruction *in) {
     l->is_unwound = true;
     if (limit > 0 && l->iterations < (uint64_t)limit) return true;
     if (m->simulation ? !is_cut_in_simulation(m, l) : !l->lacks_public_exit) return true;
-    pcf_fault(m, "the loop runs more than the %" PRId64 " times of --unwind; raise that", limit);
-    pcf_add_failure(m, 1);
+    pcf_fail_check(m, "the loop runs more than the %" PRId64 " times of --unwind; raise that",
+                   limit);
     return false;
 }

@@ -5,6 +5,8 @@
 #ifndef PCF_INTERPRETER_MACHINE_H
 #define PCF_INTERPRETER_MACHINE_H
 
+#include "interpreter/access.h"
+#include "interpreter/checks.h"
 #include "interpreter/code.h"
 #include "interpreter/fault.h"
 #include "interpreter/gadget_cache.h"
@@ -18,6 +20,7 @@
 #include "interpreter/simulation.h"
 #include "interpreter/sites.h"
 
+#include <assert.h>
 #include <setjmp.h>
 
 typedef struct frame {
@@ -58,6 +61,7 @@ struct machine {
     window window;
     memory memory;
     paths paths;
+    checks checks;
     sharing sharing;
     pcf_costs costs;
     profile profile;
@@ -169,6 +173,14 @@ static inline bool uses(const machine *m, pcf_optimisation optimisation) {
     return !(m->disabled & optimisation);
 }
 
+// Only a secret pointer is kept within its member or row. To find such a fault, the trace must
+// know which instructions had one.
+static inline void note_confinement(machine *m) {
+    const code *c = top_frame(m)->code;
+    if (m->simulation && !m->is_tracing)
+        m->simulation->was_confined[c - m->code][m->instruction - c->instructions] = true;
+}
+
 // Null unless profiling.
 static inline pcf_site *charged_site(machine *m) {
     if (!m->profile.is_on) return NULL;
@@ -221,7 +233,7 @@ static inline pcf_bit *lasting_bits(machine *m, uint32_t count) {
 
 // execute.c
 
-// Runs a function whose arguments are words, and returns its result.
+// Runs a function, given the addresses of live objects or 0, and returns its result.
 datum pcf_execute(machine *m, uint32_t function, const uint64_t *arguments);
 
 // calls.c
@@ -255,6 +267,6 @@ datum pcf_call_circuit(machine *m, const instruction *in);
 
 // print.c
 
-void pcf_print(machine *m, const instruction *in, uint64_t format_address);
+void pcf_print(machine *m, const instruction *in, datum format_address);
 
 #endif

@@ -24,9 +24,8 @@ static void set_word_at(object *o, uint32_t offset, uint64_t word) {
 }
 
 void pcf_add_page(machine *m, object *o, uint32_t page) {
-    if (!o->pages)
-        o->pages = (granule **)pcf_allocate(m, (o->size / PAGE_BYTES + 1) * sizeof *o->pages);
-    uint32_t size = MIN(PAGE_BYTES, o->size - page * PAGE_BYTES);
+    if (!o->pages) o->pages = (granule **)pcf_allocate(m, page_count(o) * sizeof *o->pages);
+    uint32_t size = page_size(o, page);
     o->is_plain = false;
     o->pages[page] = pcf_allocate(m, (size + GRANULE_BYTES - 1) / GRANULE_BYTES * sizeof(granule));
 }
@@ -49,7 +48,7 @@ static const granule *granule_to_read(machine *m, object *o, uint32_t offset) {
 static datum read_bytes(machine *m, const granule *g, uint64_t word, uint32_t at, uint32_t size) {
     if (!(g->secret & byte_mask(at, size))) return word_datum(word >> 8 * at & low_mask(8 * size));
     if (g->pieces[at] && piece_end(g->starts, at) >= at + size) {
-        datum whole = value_datum(hold(m, g->pieces[at]));
+        datum whole = piece_datum(hold(m, g->pieces[at]), word);
         if (piece_end(g->starts, at) == at + size) return whole;
         return datum_of(as_either(m, whole, 8 * size), 8 * size);
     }
@@ -88,6 +87,7 @@ static void write_bytes(machine *m, granule *g, uint64_t *word, uint32_t at, uin
     value **piece = whole_piece(g, at, size);
     if (piece && d.value) {
         assign_value(m, piece, d.value);
+        if (size == GRANULE_BYTES) *word = d.word;
         return;
     }
     if ((g->secret & ~secret_starts(g)) >> at & 1) split_piece(m, g, word, at);
@@ -208,11 +208,12 @@ void pcf_merge_snapshot(machine *m, pcf_bit condition, snapshot *s, const snapsh
         size = piece_end(starts, at) - at;
         value **piece = whole_piece(g, at, size), **kept_piece = whole_piece(&s->granule, at, size);
         if (piece && *piece == latest->granule.pieces[at] &&
+            (word == latest->word || !is_region(*piece)) &&
             piece_end(latest->granule.starts, at) == at + size)
             continue;
-        datum current = piece ? value_datum(*piece) : read_bytes(m, g, word, at, size);
-        datum kept =
-            kept_piece ? value_datum(*kept_piece) : read_bytes(m, &s->granule, s->word, at, size);
+        datum current = piece ? piece_datum(*piece, word) : read_bytes(m, g, word, at, size);
+        datum kept = kept_piece ? piece_datum(*kept_piece, s->word)
+                                : read_bytes(m, &s->granule, s->word, at, size);
         if (same_datum(current, latest == s
                                     ? kept
                                     : read_bytes(m, &latest->granule, latest->word, at, size)))

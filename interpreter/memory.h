@@ -1,22 +1,24 @@
 // Objects, and access to them at public addresses.
 //
-// An object keeps its public bytes flat. Where it holds secrets it also has pages, with a granule
-// for each eight bytes, which says which values lie there. A value that is stored and loaded whole
-// comes back as itself, range and all. Memory always shows the path being run: see paths.h.
+// An object keeps its public bytes flat. Where it holds secrets or pointers it also has pages, with
+// a granule for each eight bytes, which says which values lie there. A value that is stored and
+// loaded whole comes back as itself, range and all. Memory always shows the path being run: see
+// paths.h.
 #ifndef PCF_INTERPRETER_MEMORY_H
 #define PCF_INTERPRETER_MEMORY_H
 
 #include "interpreter/code.h"
+#include "interpreter/region.h"
 #include "pcf/address.h"
 
 enum { GRANULE_BYTES = 8, PAGE_BYTES = 256 };
 
 // A granule is divided into pieces, as the stores into it were.
 typedef struct granule {
-    value *pieces[GRANULE_BYTES]; // at the first byte of each secret piece
+    value *pieces[GRANULE_BYTES]; // at the first byte of each piece that has a value
     uint64_t stamp;               // the time of the last write
     uint8_t starts;               // a bit for each byte that starts a piece
-    uint8_t secret;               // a bit for each byte in a secret piece
+    uint8_t secret;               // a bit for each byte in such a piece
 } granule;
 
 // A granule's whole contents, which own their values.
@@ -37,35 +39,46 @@ typedef struct object {
     uint64_t address; // 0 once it has ended
     uint8_t *bytes;   // padded to whole granules
     uint32_t size;
+    uint32_t certain_size; // 0 once it may have been freed
+    uint32_t capacity;     // that it can grow to
     uint8_t kind, generation;
+    bool is_exposed;      // the program has read its address as a number
+    bool is_mixed;        // and has combined that with another object's
     bool is_plain;        // it has no pages, and no inputs still to fetch
     uint64_t serial;      // never reused
     uint64_t born;        // the time, as paths.h keeps it
     uint64_t version;     // rises at every write
     uint64_t last_choice; // between pointers, in which it was a target
+    value *root;
+    value *freed; // a secret flag, or null
     granule **pages;
     struct secret_input *input;
     const char *name;  // or null
     uint32_t location; // of the instruction that made it, or PCF_NONE
 } object;
 
+typedef struct freed_object {
+    uint64_t serial;
+    uint32_t number;
+} freed_object;
+
 typedef struct memory {
     ARRAY(object) objects;
     ARRAY(uint32_t) ended; // a queue, so that a dangling pointer stays recognisable for long
     size_t next_ended;
     ARRAY(uint32_t) stack;
+    ARRAY(freed_object) maybe_freed;
+    size_t survivors; // of their last sweep
+    value *nowhere;   // the root of pointers into no object
     uint64_t serial, choices;
+    bool has_shown_addresses; // so the results may depend on where objects lie
 } memory;
 
 static inline uint32_t object_number(uint64_t address) {
     return (uint32_t)(address >> 32) % PCF_MAX_OBJECTS;
 }
 
-static inline int64_t address_offset(uint64_t address) {
-    return (int64_t)(uint32_t)address - (int64_t)PCF_ADDRESS_BIAS;
-}
-
-// The live object that `address` was derived from, or null. It moves when an object is created.
+// The live object whose addresses `address` is among, or null. It moves when an object is created.
 static inline object *object_at(const memory *all, uint64_t address) {
     uint32_t number = object_number(address);
     if (number == 0 || number >= all->objects.count) return NULL;
@@ -73,28 +86,40 @@ static inline object *object_at(const memory *all, uint64_t address) {
     return o->address >> 32 == address >> 32 && o->address != 0 ? o : NULL;
 }
 
-static inline bool is_address(const memory *all, uint64_t word) {
-    return word >> 60 == PCF_ADDRESS_TAG >> 60 && object_number(word) < all->objects.count;
+// The object of a region, or null if that has ended.
+static inline object *live_object(const memory *all, const value *v) {
+    object *o = &all->objects.items[region_of(v)->object];
+    return o->serial == region_of(v)->serial ? o : NULL;
+}
+
+static inline datum address_of(const object *o) {
+    return (datum){o->address, o->root};
+}
+
+static inline pcf_bit freed_bit(const object *o) {
+    return o->freed ? o->freed->bits[0] : 0;
 }
 
 static inline bool is_inside(const object *o, int64_t offset, uint64_t size) {
     return (uint64_t)offset <= o->size && size <= o->size - (uint64_t)offset;
 }
 
-// An address in the same object that is certainly outside it.
-static inline uint64_t stray_address(uint64_t address) {
-    return address >> 32 << 32;
-}
-
-// Pointer arithmetic never reaches another object.
-static inline uint64_t moved_address(uint64_t address, uint64_t distance) {
-    uint64_t moved = address + distance;
-    bool has_object = address >> 60 == PCF_ADDRESS_TAG >> 60;
-    return has_object && (moved ^ address) >> 32 ? stray_address(address) : moved;
+// The object that certainly has `size` bytes at a public pointer plus `offset`, or null.
+static inline object *plainly_reached(const memory *all, datum address, uint32_t offset,
+                                      uint64_t size, uint32_t *start) {
+    if (!is_region(address.value)) return NULL;
+    object *o = live_object(all, address.value);
+    uint64_t at = address.word - region_of(address.value)->origin + offset;
+    *start = (uint32_t)at;
+    return o && at < o->certain_size && size <= o->certain_size - at ? o : NULL;
 }
 
 static inline uint32_t page_count(const object *o) {
-    return (o->size + PAGE_BYTES - 1) / PAGE_BYTES;
+    return (o->capacity + PAGE_BYTES - 1) / PAGE_BYTES;
+}
+
+static inline uint32_t page_size(const object *o, uint32_t page) {
+    return MIN(PAGE_BYTES, o->capacity - page * PAGE_BYTES);
 }
 
 static inline uint32_t byte_mask(uint32_t at, uint32_t size) {
@@ -119,21 +144,36 @@ static inline value **whole_piece(granule *g, uint32_t at, uint32_t size) {
                                                                               : NULL;
 }
 
+// A public pointer fills its granule, whose word is then its address.
+static inline datum piece_datum(value *piece, uint64_t granule_word) {
+    return (datum){piece->kind == VALUE_REGION ? granule_word : 0, piece};
+}
+
 // objects.c
 
 void pcf_memory_start(machine *m);
 
 // Null, after a fault, if it is too large.
-object *pcf_object_new(machine *m, object_kind kind, uint64_t size, const char *name);
-void pcf_free_object(machine *m, uint64_t address);
+object *pcf_object_new(machine *m, object_kind kind, uint64_t size, uint64_t capacity,
+                       const char *name);
+void pcf_end_object(machine *m, object *o);
+
+// Makes it a new object of another size, with the same bytes. Pointers to the old one dangle.
+void pcf_renew_object(machine *m, object *o, uint32_t size);
+
+// A 64-bit constant that was derived from the address of `object`, as a program numbers them.
+datum pcf_global_pointer(machine *m, uint32_t number, uint64_t address);
 
 // Ends the stack objects from the `mark`th on that were born at `since` or later.
 void pcf_release_stack(machine *m, size_t mark, uint64_t since);
 
-// The object that holds `size` bytes at `address`. Null, after a fault, if they cannot be accessed.
-object *pcf_accessed_object(machine *m, uint64_t address, uint64_t size, bool writes);
-
 void pcf_drop_page(machine *m, object *o, uint32_t page);
+
+// allocations.c. These give null after a fault.
+
+datum pcf_allocate_object(machine *m, object_kind kind, uint64_t size, uint64_t capacity);
+datum pcf_reallocate(machine *m, datum address, uint64_t size);
+void pcf_free(machine *m, datum address);
 
 // memory.c. Offsets and sizes are inside the object.
 
@@ -158,15 +198,5 @@ void pcf_release_snapshot(machine *m, snapshot *s);
 // already where memory is still as in `latest`, which may be `s` itself.
 void pcf_merge_snapshot(machine *m, pcf_bit condition, snapshot *s, const snapshot *latest,
                         object *o, uint32_t offset);
-
-// access.c. At any pointer, with faults.
-
-// `load` is the instruction, if it demands only some of the bits, and is otherwise null.
-datum pcf_load_at(machine *m, datum address, uint32_t offset, uint32_t width,
-                  const struct instruction *load);
-void pcf_store_at(machine *m, datum address, uint32_t offset, datum d, uint32_t width);
-void pcf_add_at(machine *m, datum secret_address, uint32_t offset, datum change, uint32_t width);
-void pcf_copy(machine *m, datum to, datum from, uint64_t size);
-void pcf_fill(machine *m, datum to, datum byte, uint64_t size);
 
 #endif

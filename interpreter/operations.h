@@ -40,9 +40,9 @@ value *pcf_bitwise(machine *m, pcf_opcode opcode, value *a, value *b, uint32_t w
 value *pcf_public_shift_left(machine *m, value *v, uint32_t places, uint32_t width);
 value *pcf_public_shift_right(machine *m, value *v, uint32_t places);
 
-// By a secret count, of which only the bits worth less than `limit` are looked at.
-value *pcf_secret_shift_left(machine *m, value *v, value *places, uint32_t limit, uint32_t width);
-value *pcf_secret_shift_right(machine *m, value *v, value *places, uint32_t limit, uint32_t width);
+// By a secret count, which is reduced, and from 0 to 2^24.
+value *pcf_secret_shift_left(machine *m, value *v, value *places, uint32_t width);
+value *pcf_secret_shift_right(machine *m, value *v, value *places, uint32_t width);
 
 datum pcf_rotate(machine *m, datum d, value *places, bool leftward, uint32_t width);
 value *pcf_count_zeros(machine *m, datum d, bool from_top, uint32_t width);
@@ -92,6 +92,11 @@ typedef struct comparison {
     value *compared[2]; // at the comparison's signedness
 } comparison;
 
+typedef struct zero_test {
+    value *tested;
+    pcf_bit is_zero;
+} zero_test;
+
 typedef struct selection {
     pcf_bit condition;
     uint32_t width;
@@ -115,13 +120,14 @@ typedef struct counted_division {
 
 typedef struct sharing {
     comparison comparisons[RECENT_COMPARISONS];
+    zero_test zero_tests[RECENT_COMPARISONS];
     uint32_t select_prints[RECENT_SELECTS];
     selection selects[RECENT_SELECTS];
     division divisions[RECENT_DIVISIONS];
     counted_division counted[RECENT_DIVISIONS];
     value *replaced[2]; // under a secret condition, most recently: the old value, and the new
     bool is_swap;       // the replacement before that was the reverse
-    uint32_t next_comparison, next_select, next_division, next_counted;
+    uint32_t next_comparison, next_zero_test, next_select, next_division, next_counted;
 } sharing;
 
 void pcf_sharing_mark(machine *m);

@@ -1,4 +1,4 @@
-// Opens secrets: pcf_reveal, the outputs, and before either the bit that says a check has failed.
+// Opens secrets: pcf_reveal and the outputs, each after the checks.
 #include "interpreter/machine.h"
 
 #include <inttypes.h>
@@ -7,6 +7,7 @@
 // The secret bits of the outputs of one set of recipients, which are opened together.
 typedef struct opening {
     ARRAY(pcf_bit) bits;
+    pcf_bit is_hidden; // by a fault, so that they must all be opened as 0
     const uint8_t *values;
     size_t next_value;
     object *object;
@@ -14,24 +15,6 @@ typedef struct opening {
     uint8_t *image;     // null if no recipient is here
     uint8_t *is_secret; // a bit for each of the image's
 } opening;
-
-void pcf_open_failure(machine *m) {
-    uint8_t has_failed = 0;
-    if (pcf_bit_is_public(m->paths.failure)) {
-        has_failed = (uint8_t)m->paths.failure;
-    } else if (m->wiring) {
-        pcf_flush(m);
-        check_callback(m, m->wiring->failure(m->wiring->state, m->paths.failure, m->error));
-    } else {
-        pcf_open(m, PCF_PARTY_BOTH, &m->paths.failure, 1, &has_failed);
-    }
-    m->paths.failure = 0;
-    if (has_failed & 1)
-        pcf_stop(
-            m,
-            "an assert failed or a loop overran its pcf_bound or --unwind, so nothing is revealed; "
-            "--sim shows where, given both parties' inputs");
-}
 
 static _Noreturn void stop_at_reveal(machine *m) {
     m->has_stopped_at_reveal = true;
@@ -47,7 +30,7 @@ datum pcf_reveal(machine *m, datum d, uint32_t width) {
         pcf_refuse_secret(m, pcf_condition_origin(m),
                           "pcf_reveal cannot run under a secret condition",
                           "reveal the condition first, or move the call out of it");
-    pcf_open_failure(m);
+    pcf_open_checks(m);
     pcf_bit *bits = scratch(m, width * sizeof *bits), *secrets = scratch(m, width * sizeof *bits);
     pcf_copy_bits(m, d, width, bits);
     size_t count = 0;
@@ -88,8 +71,10 @@ static void gather_scalar(machine *m, void *context, scalar s) {
     pcf_bit *bits = scratch(m, width * sizeof *bits);
     uint32_t offset = out->start + (uint32_t)(s.first_bit / 8);
     pcf_copy_bits(m, pcf_load(m, out->object, offset, 8 * bytes_for(width)), width, bits);
+    bits += skipped;
     for (uint32_t i = 0; i < s.bits; i++) {
-        pcf_bit bit = bits[skipped + i];
+        pcf_bit bit = bits[i];
+        if (!pcf_bit_is_public(bit)) bit = pcf_and(m, bit, out->is_hidden ^ 1);
         if (!pcf_bit_is_public(bit) || m->wiring) *ARRAY_ADD(m, out->bits) = bit;
         if (out->image)
             set_bit_at(pcf_bit_is_public(bit) ? out->image : out->is_secret, s.first_bit + i,
@@ -116,10 +101,10 @@ static void hand_to_wiring(machine *m, uint32_t parameter, opening *out) {
     out->bits.count = 0;
 }
 
-static void open_to(machine *m, pcf_parties recipients, final_parameters all) {
+static void open_to(machine *m, pcf_parties recipients, final_parameters all, pcf_bit is_hidden) {
     const pcf_program *program = m->program;
     uint8_t **masks = (uint8_t **)pcf_allocate(m, program->parameter_count * sizeof *masks);
-    opening out = {0};
+    opening out = {.is_hidden = is_hidden};
     for (uint32_t i = 0; i < program->parameter_count; i++) {
         if (program->parameters[i].recipients != recipients) continue;
         out.object = object_at(&m->memory, all.addresses[i]);
@@ -144,11 +129,67 @@ static void open_to(machine *m, pcf_parties recipients, final_parameters all) {
     pcf_deallocate(m, out.bits.items);
 }
 
-void pcf_open_outputs(machine *m, final_parameters all) {
+void pcf_open_outputs(machine *m, final_parameters all, pcf_bit has_faulted) {
     // What Bob alone learns goes first, as it needs no answer from him.
-    open_to(m, PCF_PARTY_BOB, all);
-    open_to(m, PCF_PARTY_BOTH, all);
-    open_to(m, PCF_PARTY_ALICE, all);
+    open_to(m, PCF_PARTY_BOB, all, has_faulted);
+    open_to(m, PCF_PARTY_BOTH, all, has_faulted);
+    open_to(m, PCF_PARTY_ALICE, all, has_faulted);
+    pcf_open_fault(m, pcf_all_recipients(m->program), has_faulted);
     pcf_end_readahead(m);
     pcf_flush(m); // so that every gate counted has been run
+}
+
+pcf_parties pcf_all_recipients(const pcf_program *program) {
+    unsigned recipients = PCF_PARTY_NOBODY;
+    for (uint32_t i = 0; i < program->parameter_count; i++)
+        recipients |= program->parameters[i].recipients;
+    return (pcf_parties)recipients;
+}
+
+// Comparing a trace with the run before it
+
+typedef struct traced_output {
+    const uint8_t *traced, *opened;
+    bool differs;
+} traced_output;
+
+static void compare_scalar(machine *m, void *context, scalar s) {
+    (void)m;
+    traced_output *output = context;
+    for (uint64_t i = s.first_bit; i < s.first_bit + s.bits; i++)
+        output->differs |= bit_at(output->traced, i) != bit_at(output->opened, i);
+}
+
+static bool has_same_output(machine *m, const pcf_parameter *parameter, uint64_t address,
+                            const uint8_t *image, size_t size) {
+    bool is_open = pcf_parameter_is_open(parameter);
+    if (is_open && pcf_open_output_size(m, parameter, address) != size) return false;
+    object *o = object_at(&m->memory, address);
+    uint32_t start = is_open ? OPEN_WORD_BYTES : 0;
+    // Not every public number lies flat in memory: one that is wider than a word is a value.
+    uint8_t *traced = o->is_plain ? o->bytes + start : scratch(m, size);
+    for (uint32_t i = 0; !o->is_plain && i < size; i++) {
+        size_t scope = open_scope(m);
+        traced[i] = (uint8_t)pcf_require_public(m, pcf_load(m, o, start + i, 8), "a traced output");
+        drop_temporaries(m, scope);
+    }
+    traced_output output = {traced, image, false};
+    pcf_visit_scalars(m, parameter->type, 0, size, compare_scalar, &output);
+    return !output.differs;
+}
+
+#define OUR_BUG "; this is a bug in pcf, so please report it with the program and its inputs"
+
+void pcf_compare_outputs(machine *m, final_parameters all) {
+    // The two runs make different objects, which so lie at different addresses.
+    if (m->simulation->has_shown_addresses) return;
+    if (m->simulation->has_stopped)
+        pcf_refuse(m, "the gates fail, though the path really taken does not" OUR_BUG);
+    for (uint32_t i = 0; i < m->program->parameter_count; i++) {
+        const pcf_parameter *parameter = &m->program->parameters[i];
+        if (all.images[i] &&
+            !has_same_output(m, parameter, all.addresses[i], all.images[i], all.sizes[i]))
+            pcf_refuse(m, "the gates and the path really taken disagree on '%s'" OUR_BUG,
+                       parameter->name);
+    }
 }

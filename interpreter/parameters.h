@@ -120,8 +120,8 @@ void pcf_fill_random(machine *m, datum address, uint64_t size);
 
 datum pcf_reveal(machine *m, datum d, uint32_t width);
 
-// Stops the run if a check has failed. It comes before anything else is opened.
-void pcf_open_failure(machine *m);
+// Whoever gets some output.
+pcf_parties pcf_all_recipients(const pcf_program *program);
 
 // The bytes that an open output's count asks for. Refuses one that is secret or too large.
 size_t pcf_open_output_size(machine *m, const pcf_parameter *parameter, uint64_t address);
@@ -133,7 +133,10 @@ typedef struct final_parameters {
     uint8_t *const *images; // zeroed, or null if no recipient is here
 } final_parameters;
 
-// Opens every output to its recipients.
-void pcf_open_outputs(machine *m, final_parameters all);
+// Opens every output to its recipients. `has_faulted` is from pcf_open_checks_for.
+void pcf_open_outputs(machine *m, final_parameters all, pcf_bit has_faulted);
+
+// At the end of a trace: stops it unless the first run gave these same outputs.
+void pcf_compare_outputs(machine *m, final_parameters all);
 
 #endif

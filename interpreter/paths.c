@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { SWEPT_GRANULES = 256 };
+
 // Conditions
 
 static pcf_bit whole_condition(machine *m, path_condition c) {
@@ -29,7 +31,6 @@ static void mark_condition(machine *m, path_condition c) {
 void pcf_paths_mark(machine *m) {
     const paths *p = &m->paths;
     mark_condition(m, p->condition);
-    pcf_mark(m, &p->failure, 1);
     for (int i = 0; i < RECENT_CONDITIONS; i++) {
         mark_condition(m, p->recent[i].parts);
         pcf_mark(m, &p->recent[i].whole, 1);
@@ -46,10 +47,8 @@ pcf_bit pcf_bit_on_path(const machine *m, pcf_bit bit) {
     return bit;
 }
 
-void pcf_add_failure(machine *m, pcf_bit fails) {
-    if (fails == 0) return;
-    pcf_bit fails_here = pcf_and(m, whole_condition(m, m->paths.condition), fails);
-    m->paths.failure = or_gate(m, m->paths.failure, fails_here);
+pcf_bit pcf_path_condition(machine *m) {
+    return whole_condition(m, m->paths.condition);
 }
 
 // Saved granules
@@ -92,6 +91,22 @@ static void save_granule(machine *m, waiting_path *path, object *o, uint32_t off
     }
 
     *ARRAY_ADD(m, path->stale) = number;
+}
+
+// A loop that makes and frees objects would otherwise leave a trail of their granules.
+static void forget_ended_objects(machine *m, waiting_path *path) {
+    if (path->saved.count < 2 * path->survivors + SWEPT_GRANULES) return;
+    path->survivors = 0;
+    for (size_t i = 0; i < path->saved.count; i++) {
+        saved_granule *saved = &path->saved.items[i];
+        if (m->memory.objects.items[saved->object].serial == saved->serial)
+            path->saved.items[path->survivors++] = *saved;
+        else
+            pcf_release_snapshot(m, &saved->contents);
+    }
+    if (path->survivors == path->saved.count) return;
+    path->saved.count = path->survivors;
+    path->index.count = 0;
 }
 
 static void forget_stale(machine *m, waiting_path *path) {
@@ -205,6 +220,7 @@ static void arrive(machine *m, const edge *e, path_condition c) {
     if (path) {
         merge_into(m, path, e, path->condition);
         path->condition = either_condition(m, path->condition, c);
+        forget_ended_objects(m, path);
         if (path->index.count == 0) rebuild_index(m, path);
     } else {
         path = new_path(m, e, c);
@@ -231,7 +247,7 @@ static const instruction *resume(machine *m, waiting_path *path) {
         release(m, argument->latest.value);
     }
     forget_stale(m, path);
-    path->arguments.count = path->saved.count = path->index.count = 0;
+    path->arguments.count = path->saved.count = path->index.count = path->survivors = 0;
     *ARRAY_ADD(m, m->paths.spare) = path;
     return f->code->instructions + block->first_instruction;
 }

@@ -40,6 +40,7 @@ typedef struct waiting_path {
     ARRAY(saved_granule) saved;
     ARRAY(uint32_t) stale; // indexes into `saved`: those written since the latest arrival
     ARRAY(uint32_t) index; // a hash table of them plus one, kept from the second arrival on
+    size_t survivors;      // of the last sweep of `saved`
 } waiting_path;
 
 typedef struct paths {
@@ -48,7 +49,6 @@ typedef struct paths {
     path_condition condition;
     uint64_t time;           // rises at each arrival
     uint64_t newest_arrival; // 0 if no path waits
-    pcf_bit failure;         // whether a check has failed on a path really taken
     struct {
         path_condition parts;
         pcf_bit whole;
@@ -69,8 +69,8 @@ const instruction *pcf_end_path(machine *m);
 // What the running path's condition says of `bit`: the bit itself, 0 or 1.
 pcf_bit pcf_bit_on_path(const machine *m, pcf_bit bit);
 
-// Notes that the run has failed if `fails` holds on the running path.
-void pcf_add_failure(machine *m, pcf_bit fails);
+// Whether the running path is really taken.
+pcf_bit pcf_path_condition(machine *m);
 
 // Saves granule `g`, about to be written, for the paths that wait.
 void pcf_note_write(machine *m, object *o, uint32_t offset, granule *g);

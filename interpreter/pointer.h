@@ -1,31 +1,15 @@
-// Secret pointers. One is a public list of targets, of which secret guards choose exactly one. A
-// target is a public address plus a few terms of a secret index times a public stride, so an access
-// touches only the elements that the pointer can reach.
-//
-// As a number it is the same 64 bits that a public pointer would be. So nothing goes wrong if an
-// integer that looks like an address is taken for one, or if a pointer is treated as an integer.
+// Secret pointers. One is a public list of targets, of which secret guards choose exactly one, so
+// an access touches only the elements that the pointer can reach. As a number it is the same 64
+// bits that a public pointer would be.
 #ifndef PCF_INTERPRETER_POINTER_H
 #define PCF_INTERPRETER_POINTER_H
 
-#include "interpreter/value.h"
+#include "interpreter/target.h"
 
-enum { MAX_SUBSCRIPTS = 4, TABLE_MEMOS = 16 };
-
-typedef struct subscript {
-    value *index;      // reduced
-    int64_t stride;    // in bytes, never 0
-    int64_t low, high; // the indexes of a valid pointer
-} subscript;
-
-typedef struct target {
-    uint64_t base;
-    pcf_bit guard;
-    uint32_t subscript_count;
-    subscript subscripts[MAX_SUBSCRIPTS];
-} target;
-
+// Its value is public if no secret went into it, and it is only too far out to be a word.
 typedef struct pointer {
-    value *number; // once it has been needed
+    value *number;   // once it has been needed
+    pcf_bit strayed; // whether an index has left its row or its member, so that any access faults
     size_t target_count;
     target targets[];
 } pointer;
@@ -34,50 +18,63 @@ static inline pointer *pointer_of(const value *v) {
     return (pointer *)v->bits;
 }
 
-// The gadget for recent lookups in a public table, to save reading the table each time.
-typedef struct table_memo {
-    struct table_use {
-        uint64_t serial, version, generation, base, demand;
-        uint32_t width, subscript_count;
-        struct {
-            int64_t stride, low, high;
-            uint32_t secret_bits, public_ones;
-        } subscripts[MAX_SUBSCRIPTS];
-    } use;
-    struct gadget *gadget;
-    range range;
-} table_memo;
+#define FOR_TARGETS(t, p)                                                                          \
+    for (__typeof__(&(p)->targets[0]) t = (p)->targets; (t) < (p)->targets + (p)->target_count;    \
+         (t)++)
 
 // pointer.c
 
-// Any 64 bits as a pointer. A secret integer may point into every object that its public bits
-// allow.
-const pointer *pcf_pointer(machine *m, datum d);
+// An unfinished pointer, with room for so many targets.
+value *pcf_new_pointer(machine *m, size_t capacity);
 
-// base + index * stride. If `count` is not 0, a secret index is less than it and not negative.
-datum pcf_pointer_index(machine *m, datum base, value *index, int64_t stride, uint32_t count);
+static inline void add_target(value *v, target t) {
+    pointer_of(v)->targets[pointer_of(v)->target_count++] = t;
+}
 
-// Whether `d` is a secret pointer, and `step` is no longer than any of its objects. Then their sum
-// as numbers can stay a pointer.
-bool pcf_is_short_step(machine *m, datum d, datum step);
+// Any 64 bits, as an unfinished pointer. A plain number is a target with no root.
+value *pcf_targets(machine *m, datum d);
 
-// Narrows the subscripts to those that keep `size` bytes inside `object_size`. False if none do.
-bool pcf_clip_target(target *t, uint32_t object_size, int64_t size);
+// The same, but every target has a root, which may be that of no object.
+value *pcf_rooted_targets(machine *m, datum d);
 
-bool pcf_are_pointers(const machine *m, datum a, datum b);
-datum pcf_pointer_select(machine *m, pcf_bit condition, datum if_set, datum if_clear);
+// Lets it own its targets, and outlast a safe point.
+value *pcf_seal_pointer(value *v);
 
-// Compares a secret pointer with a public one, if the guards alone can tell.
-bool pcf_pointer_equal(machine *m, datum a, datum b, pcf_bit *is_equal);
+// The same, but gives a word if one will do.
+datum pcf_finish_pointer(machine *m, value *v);
 
-value *pcf_pointer_number(machine *m, value *v);
-uint64_t pcf_pointer_extent(machine *m, datum d);
 void pcf_pointer_release(machine *m, value *v);
 void pcf_pointer_mark(machine *m, const value *v);
 
-// table.c
+// pointer_steps.c
 
-// The `demand`ed bits of an element, if `t` is clipped and can only reach public numbers.
-bool pcf_look_up(machine *m, const target *t, uint32_t width, uint64_t demand, datum *element);
+// Adds index * stride to each target of an unfinished pointer.
+void pcf_move_targets(machine *m, value *v, value *index, int64_t stride);
+
+// base + index * stride. A secret index strays unless it is less than `count`, and not negative.
+// UINT64_MAX sets no limit.
+datum pcf_pointer_index(machine *m, datum base, value *index, int64_t stride, uint64_t count);
+
+// As the opcodes of these names.
+datum pcf_pointer_member(machine *m, datum d, uint64_t size);
+datum pcf_pointer_row(machine *m, datum d, uint64_t size);
+datum pcf_pointer_enclosing(machine *m, datum d, uint64_t size);
+uint64_t pcf_pointer_extent(machine *m, datum d);
+value *pcf_pointer_room(machine *m, datum d);
+
+// pointer_numbers.c. Each takes at least one pointer.
+
+// Exposes its objects.
+value *pcf_pointer_number(machine *m, datum d);
+
+pcf_bit pcf_pointer_equal(machine *m, datum a, datum b);
+pcf_bit pcf_pointer_less(machine *m, datum a, datum b, bool is_signed);
+
+// ADD, SUB, AND, OR or XOR. False if the operands are to be taken as plain numbers.
+bool pcf_pointer_arithmetic(machine *m, pcf_opcode opcode, datum a, datum b, datum *result);
+
+// pointer_choice.c
+
+datum pcf_pointer_select(machine *m, pcf_bit condition, datum if_set, datum if_clear);
 
 #endif

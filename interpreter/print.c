@@ -26,23 +26,30 @@ static void emit(machine *m, const char *text, size_t size) {
     if (m->host.print && size > 0) m->host.print(m->host.state, text, size);
 }
 
-// Stops at a NUL, at `limit`, or at the end of the object.
-static const char *string_at(machine *m, uint64_t address, size_t limit, size_t *length) {
-    const object *o = pcf_accessed_object(m, address, 0, false);
-    const char *text = (const char *)o->bytes + address_offset(address);
-    limit = MIN(limit, o->size - (size_t)address_offset(address));
+// Stops at a NUL, at `limit`, or where a string function would.
+static const char *string_at(machine *m, datum address, size_t limit, size_t *length) {
+    reach start;
+    *length = 0;
+    if (limit == 0 || !pcf_reach(m, address, 0, 1, false, &start)) return "";
+    const char *text = (const char *)start.object->bytes + start.offset;
+    limit = MIN(limit, pcf_public_word(reduce(m, pcf_pointer_room(m, address))));
+    limit = MIN(limit, start.object->size - start.offset);
     const char *nul = memchr(text, '\0', limit);
     *length = nul ? (size_t)(nul - text) : limit;
     return text;
 }
 
-static uint64_t take_argument(printer *p) {
-    if (p->next_argument == p->in->source->list_count) {
-        pcf_fault(p->m, "printf's format needs more arguments than it is given");
-        return 0;
-    }
-    return pcf_require_public(p->m, p->m->places[p->in->list[p->next_argument++]],
-                              "an argument of printf");
+static datum take_argument(printer *p) {
+    if (p->next_argument < p->in->source->list_count)
+        return p->m->places[p->in->list[p->next_argument++]];
+    pcf_fault(p->m, "printf's format needs more arguments than it is given");
+    return word_datum(0);
+}
+
+// Printing an address must not expose its object, which a real run would not.
+static uint64_t take_word(printer *p) {
+    datum d = take_argument(p);
+    return is_word(d) ? d.word : pcf_require_public(p->m, d, "an argument of printf");
 }
 
 static bool take(printer *p, const char *letters) {
@@ -54,7 +61,7 @@ static bool take(printer *p, const char *letters) {
 static int take_number(printer *p) {
     int64_t number = 0;
     if (take(p, "*"))
-        number = (int32_t)take_argument(p);
+        number = (int32_t)take_word(p);
     else
         while (take(p, "0123456789")) number = MIN(number, MAX_FIELD) * 10 + (p->next[-1] - '0');
     return (int)MAX(MIN(number, MAX_FIELD), -MAX_FIELD);
@@ -106,13 +113,14 @@ static void print_conversion(printer *p, conversion c) {
         emit(p->m, "%", 1);
         return;
     }
-    uint64_t word = take_argument(p);
     if (c.letter == 's') {
-        size_t length = 0;
-        const char *text =
-            string_at(p->m, word, c.precision < 0 ? SIZE_MAX : (size_t)c.precision, &length);
+        size_t length = 0, limit = c.precision < 0 ? SIZE_MAX : (size_t)c.precision;
+        const char *text = string_at(p->m, take_argument(p), limit, &length);
         emit_padded(p->m, &c, text, length);
-    } else if (c.letter == 'c') {
+        return;
+    }
+    uint64_t word = take_word(p);
+    if (c.letter == 'c') {
         char character = (char)word;
         emit_padded(p->m, &c, &character, 1);
     } else if (c.letter == 'p') {
@@ -122,7 +130,7 @@ static void print_conversion(printer *p, conversion c) {
     }
 }
 
-void pcf_print(machine *m, const instruction *in, uint64_t format_address) {
+void pcf_print(machine *m, const instruction *in, datum format_address) {
     size_t length = 0;
     const char *format = string_at(m, format_address, SIZE_MAX, &length);
     printer p = {m, in, format, format + length, 0};

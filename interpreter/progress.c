@@ -35,7 +35,7 @@ static const instruction *comparison_of(const instruction *branch, const instruc
 // How far apart the latest operands were, or 0 if they were not words.
 static uint64_t gap_of(const machine *m, const instruction *comparison) {
     datum a = m->places[comparison->args[0]], b = m->places[comparison->second];
-    if (a.value || b.value || comparison->width > WORD_BITS) return 0;
+    if (!is_word(a) || !is_word(b) || comparison->width > WORD_BITS) return 0;
     uint64_t mask = low_mask(comparison->width);
     uint64_t up = (b.word - a.word) & mask, down = (a.word - b.word) & mask;
     return MIN(up, down);

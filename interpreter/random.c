@@ -32,8 +32,8 @@ static datum random_word(machine *m, uint32_t width, bool is_logged) {
 }
 
 void pcf_fill_random(machine *m, datum address, uint64_t size) {
-    if (size == 0 || (!address.value && !pcf_accessed_object(m, address.word, size, true))) return;
-    if (address.value && size > pcf_pointer_extent(m, address)) return;
+    reach destination;
+    if (size == 0 || !pcf_reach(m, address, 0, size, true, &destination)) return;
     // The trace replays the draws of the path really taken.
     path_condition c = m->paths.condition;
     bool is_logged =
@@ -41,7 +41,7 @@ void pcf_fill_random(machine *m, datum address, uint64_t size) {
     for (uint32_t done = 0; done < size; done += GRANULE_BYTES) {
         size_t scope = open_scope(m);
         uint32_t width = 8 * MIN(GRANULE_BYTES, (uint32_t)size - done);
-        pcf_store_at(m, address, done, random_word(m, width, is_logged), width);
+        pcf_write_at(m, &destination, done, random_word(m, width, is_logged), width);
         close_scope(m, scope);
     }
 }

@@ -5,6 +5,7 @@
 void pcf_sharing_mark(machine *m) {
     const sharing *s = &m->sharing;
     for (int i = 0; i < RECENT_COMPARISONS; i++) pcf_mark(m, &s->comparisons[i].is_less, 1);
+    for (int i = 0; i < RECENT_COMPARISONS; i++) pcf_mark(m, &s->zero_tests[i].is_zero, 1);
     for (int i = 0; i < RECENT_SELECTS; i++) pcf_mark(m, &s->selects[i].condition, 1);
     for (int i = 0; i < RECENT_DIVISIONS; i++) pcf_mark(m, &s->divisions[i].is_short, 1);
 }
@@ -24,6 +25,7 @@ static const comparison *recent_less(const machine *m, const value *x, const val
 }
 
 pcf_bit pcf_less(machine *m, datum a, datum b, bool is_signed, uint32_t width) {
+    if (is_pointer(a) || is_pointer(b)) return pcf_pointer_less(m, a, b, is_signed);
     if (!is_signed) {
         const value *first = as_either(m, a, width);
         width = significant_width(first, as_either(m, b, width), width);
@@ -48,9 +50,20 @@ pcf_bit pcf_less(machine *m, datum a, datum b, bool is_signed, uint32_t width) {
     return is_less;
 }
 
+// Remembered, so that a division which the program guards need not test its divisor again.
+static pcf_bit is_zero(machine *m, value *v) {
+    sharing *s = &m->sharing;
+    for (int i = 0; i < RECENT_COMPARISONS && uses(m, PCF_SHARING); i++)
+        if (s->zero_tests[i].tested && same_value(s->zero_tests[i].tested, v))
+            return s->zero_tests[i].is_zero;
+    pcf_bit zero = 0;
+    zero_test *test = &s->zero_tests[s->next_zero_test++ % RECENT_COMPARISONS];
+    assign_value(m, &test->tested, v);
+    return test->is_zero = pcf_equal_bits(m, number_of(v), repeated(&zero), v->range.count);
+}
+
 pcf_bit pcf_equal(machine *m, datum a, datum b, uint32_t width) {
-    pcf_bit is_equal = 0;
-    if (pcf_pointer_equal(m, a, b, &is_equal)) return is_equal;
+    if (is_pointer(a) || is_pointer(b)) return pcf_pointer_equal(m, a, b);
     value *x = as_either(m, a, width), *y = as_either(m, b, width);
     if (x == y) return 1;
     bool reads_alike = range_width(range_hull(x->range, y->range)) <= width;
@@ -60,6 +73,7 @@ pcf_bit pcf_equal(machine *m, datum a, datum b, uint32_t width) {
     const comparison *below = reads_alike ? recent_less(m, x, y) : NULL;
     const comparison *above = below ? recent_less(m, y, x) : NULL;
     if (above) return pcf_xor(m, below->is_less, above->is_less) ^ 1;
+    if (y->is_public && range_width(y->range) == 0) return is_zero(m, x);
     return pcf_equal_bits(m, number_of(x), number_of(y), significant_width(x, y, width));
 }
 
@@ -283,9 +297,9 @@ value *pcf_select_values(machine *m, pcf_bit condition, value *if_set, value *if
 }
 
 datum pcf_select(machine *m, pcf_bit condition, datum if_set, datum if_clear, uint32_t width) {
-    if (width == 64 && !pcf_bit_is_public(condition) && pcf_are_pointers(m, if_set, if_clear))
-        return pcf_pointer_select(m, condition, if_set, if_clear);
     if (width == 64 && pcf_bit_is_public(condition)) return condition ? if_set : if_clear;
+    if (is_pointer(if_set) || is_pointer(if_clear))
+        return pcf_pointer_select(m, condition, if_set, if_clear);
     if (!uses(m, PCF_FOLDING) && !pcf_bit_is_public(condition) && !same_datum(if_set, if_clear)) {
         if_set = pcf_unfolded(m, if_set, width);
         if_clear = pcf_unfolded(m, if_clear, width);

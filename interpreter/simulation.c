@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 bool pcf_simulation_start(simulation *s, const pcf_program *program) {
-    *s = (simulation){.was_secret = (bool **)calloc(program->function_count, sizeof(bool *))};
-    if (!s->was_secret) return false;
+    *s = (simulation){.was_confined = (bool **)calloc(program->function_count, sizeof(bool *))};
+    if (!s->was_confined) return false;
     s->function_count = program->function_count;
     for (uint32_t i = 0; i < program->function_count; i++) {
-        s->was_secret[i] = calloc(program->functions[i].instruction_count, sizeof(bool));
-        if (!s->was_secret[i]) return false;
+        s->was_confined[i] = calloc(program->functions[i].instruction_count, sizeof(bool));
+        if (!s->was_confined[i]) return false;
     }
     return true;
 }
@@ -30,7 +30,7 @@ uint64_t pcf_replay_random(simulation *s) {
 }
 
 void pcf_simulation_free(simulation *s) {
-    for (uint32_t i = 0; i < s->function_count; i++) free(s->was_secret[i]);
-    free((void *)s->was_secret);
+    for (uint32_t i = 0; i < s->function_count; i++) free(s->was_confined[i]);
+    free((void *)s->was_confined);
     free(s->random_words);
 }

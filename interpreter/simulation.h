@@ -7,9 +7,12 @@
 #include "pcf/program.h"
 
 typedef struct simulation {
-    bool **was_secret; // by function and instruction: an index
+    bool **was_confined; // by function and instruction: see note_confinement
     // Loops that really passed the count of --unwind, and the first of them that was cut, or 0.
     uint64_t overruns, traced_overruns, cut_overrun, cut_iterations;
+    bool has_stopped; // at a fault or a failed check
+    bool has_faulted; // on secrets
+    bool has_shown_addresses;
     uint32_t function_count;
     uint64_t *random_words;
     size_t random_count, random_capacity, next_random;

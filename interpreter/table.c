@@ -36,7 +36,7 @@ static bool describe(const target *t, table_use *use, pcf_bit *index, uint32_t *
 
 // The offset that the secret bits `row` select, or -1 if no valid index has them.
 static int64_t row_offset(const table_use *use, uint32_t row) {
-    int64_t offset = address_offset(use->base);
+    uint64_t offset = use->offset;
     for (uint32_t k = 0; k < use->subscript_count; k++) {
         uint64_t low_bits = use->subscripts[k].public_ones;
         for (uint32_t left = use->subscripts[k].secret_bits; left; left &= left - 1, row >>= 1)
@@ -45,12 +45,12 @@ static int64_t row_offset(const table_use *use, uint32_t row) {
         int64_t index =
             low + (int64_t)((low_bits - (uint64_t)low) & low_mask(index_width(low, high)));
         if (index > high) return -1;
-        offset += index * use->subscripts[k].stride;
+        offset += (uint64_t)index * (uint64_t)use->subscripts[k].stride;
     }
-    return offset;
+    return (int64_t)offset;
 }
 
-// False unless every row is a public number, and not an address.
+// False unless every row is a public number.
 static bool read_rows(machine *m, object *o, const table_use *use, pcf_table *table) {
     size_t count = (size_t)1 << table->index_bits;
     uint64_t *rows = scratch(m, count * (sizeof *rows + sizeof(bool)) + sizeof(uint32_t));
@@ -60,7 +60,7 @@ static bool read_rows(machine *m, object *o, const table_use *use, pcf_table *ta
         int64_t offset = row_offset(use, row);
         is_used[row] = is_inside(o, offset, bytes_for(use->width));
         datum element = is_used[row] ? pcf_load(m, o, (uint32_t)offset, use->width) : word_datum(0);
-        if (element.value || is_address(&m->memory, element.word)) return false;
+        if (element.value) return false;
         rows[row] = element.word & use->demand;
     }
     table->rows = rows;
@@ -110,15 +110,15 @@ static bool fill_memo(machine *m, object *o, table_use *use, uint32_t index_bits
 }
 
 bool pcf_look_up(machine *m, const target *t, uint32_t width, uint64_t demand, datum *element) {
-    object *o = object_at(&m->memory, t->base);
+    object *o = live_object(&m->memory, t->root);
     if (width > 64 || o->input || !uses(m, PCF_TABLE_SYNTHESIS)) return false;
-    table_use use = {o->serial, o->version, m->gadgets.generation, t->base, demand, width,
-                     0,         {{0}}};
+    table_use use = {
+        o->serial, o->version, m->gadgets.generation, (uint64_t)t->offset, demand, width, 0, {{0}}};
     pcf_bit index[MAX_INDEX_BITS];
     uint32_t index_bits = 0;
     if (!describe(t, &use, index, &index_bits)) return false;
 
-    table_memo *memo = &m->tables[(use.serial + (use.base >> 6) * 5) % TABLE_MEMOS];
+    table_memo *memo = &m->tables[(use.serial + (use.offset >> 6) * 5) % TABLE_MEMOS];
     if (memcmp(&memo->use, &use, sizeof use) != 0 && !fill_memo(m, o, &use, index_bits, memo))
         return false;
     value *row = new_value(m, memo->range);

@@ -143,14 +143,14 @@ static value *wrap(machine *m, value *v, uint32_t width, bool is_signed) {
     return pcf_seal(wrapped);
 }
 
-static value *integer_of(machine *m, value *v) {
-    return v->kind == VALUE_POINTER ? pcf_pointer_number(m, v) : v;
+static value *integer_of(machine *m, datum d) {
+    return is_pointer(d) ? pcf_pointer_number(m, d) : d.value;
 }
 
 value *pcf_reread(machine *m, datum d, uint32_t width, reading as) {
     if (!d.value)
         return word_value(m, d.word, width, as == AS_SIGNED || (as == AS_EITHER && width > 1));
-    value *v = integer_of(m, d.value);
+    value *v = integer_of(m, d);
     return reads_as(v->range, width, as) ? v : wrap(m, v, width, as == AS_SIGNED);
 }
 
@@ -159,7 +159,7 @@ void pcf_copy_bits(machine *m, datum d, uint32_t width, pcf_bit *bits) {
         for (uint32_t i = 0; i < width; i++) bits[i] = i < 64 ? (pcf_bit)(d.word >> i & 1) : 0;
         return;
     }
-    copy_number(bits, number_of(reduce(m, integer_of(m, d.value))), 0, width);
+    copy_number(bits, number_of(reduce(m, integer_of(m, d))), 0, width);
 }
 
 datum pcf_slice(machine *m, const value *v, uint32_t from, uint32_t width) {

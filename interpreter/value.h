@@ -31,6 +31,7 @@ typedef enum value_kind {
     VALUE_SCRATCH, // a buffer, or bits that are still being filled in
     VALUE_BITS,
     VALUE_SUM,     // not yet reduced to bits: see sum.c
+    VALUE_REGION,  // of a public pointer: see region.h
     VALUE_POINTER, // a secret choice of addresses: see pointer.h
 } value_kind;
 
@@ -45,7 +46,8 @@ typedef struct value {
     _Alignas(8) pcf_bit bits[]; // the last repeats for ever; other kinds keep their own data here
 } value;
 
-// The contents of a register: a public word, zero above its width, unless there is a value.
+// The contents of a register: a public word, zero above its width, unless there is a value. Only a
+// public pointer has both.
 typedef struct datum {
     uint64_t word;
     value *value;
@@ -218,8 +220,8 @@ static inline bool same_value(const value *a, const value *b) {
 }
 
 static inline bool same_datum(datum a, datum b) {
-    return a.value && b.value ? same_value(a.value, b.value)
-                              : a.value == b.value && a.word == b.word;
+    return a.word == b.word &&
+           (a.value && b.value ? same_value(a.value, b.value) : a.value == b.value);
 }
 
 #endif

@@ -32,6 +32,8 @@ void pcf_value_destroy(machine *m, value *v) {
         pcf_sum_release(m, v);
     else if (v->kind == VALUE_POINTER)
         pcf_pointer_release(m, v);
+    else if (v->kind == VALUE_REGION && region_of(v)->root != v)
+        release(m, region_of(v)->root);
     v->next_free = m->values.free[v->size_class];
     m->values.free[v->size_class] = v;
 }

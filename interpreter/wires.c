@@ -75,6 +75,7 @@ void pcf_collect_wires(machine *m) {
     uint8_t *marks = w->marks = pcf_allocate(m, count);
     pcf_values_mark(m);
     pcf_paths_mark(m);
+    pcf_checks_mark(m);
     pcf_sharing_mark(m);
 
     size_t live = count;

@@ -27,7 +27,7 @@ typedef struct pcf_wiring {
     pcf_status (*output)(void *state, uint32_t parameter, const pcf_bit *bits, size_t count,
                          pcf_error *error);
 
-    // A secret bit that is 1 if an assert or a pcf_bound has failed. A run would open it here.
+    // A secret bit that is 1 after a fault, or a failed assert or bound. A run would open it here.
     pcf_status (*failure)(void *state, pcf_bit bit, pcf_error *error);
 } pcf_wiring;
 

@@ -29,7 +29,16 @@ static bool tests_a_bit(const code *c, const instruction *first, const instructi
            __builtin_popcountll(constant_at(c, mask->args[1])) == 1;
 }
 
+static bool has_constant_pointer(const code *c, const instruction *in) {
+    for (uint32_t k = 0; k < 3; k++)
+        if (is_operand(in->source, k) && is_constant(c, in->args[k]) &&
+            is_pointer(c->constants.items[in->args[k] - c->function->register_count]))
+            return true;
+    return false;
+}
+
 static bool needs_no_and(const code *c, const instruction *first, const instruction *in) {
+    if (has_constant_pointer(c, in)) return false;
     switch (in->opcode) {
     case PCF_OP_XOR:
     case PCF_OP_TRUNC:

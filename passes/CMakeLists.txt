@@ -13,6 +13,7 @@ add_library(pcf_passes STATIC
     LowerAddresses.cpp
     LowerCalls.cpp
     LowerOperations.cpp
+    LowerResults.cpp
     MarkLoops.cpp
     MarkTests.cpp
     OrderBlocks.cpp

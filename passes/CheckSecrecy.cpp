@@ -30,6 +30,7 @@ Requirement publicOperandOf(const Instruction &instruction) {
                 "loop to a public limit, and test each position against the length"};
     }
     switch (primitiveOf(&instruction)) {
+    case Primitive::Realloc: return {operand(1), "the size of an allocation", useLimit};
     case Primitive::Malloc: return {operand(0), "the size of an allocation", useLimit};
     case Primitive::Random: return {operand(1), "the size given to pcf_random", useLimit};
     case Primitive::Bound: return {operand(0), "the count given to pcf_bound", useLimit};

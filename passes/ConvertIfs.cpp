@@ -40,7 +40,7 @@ Use *updateOf(Value *value, const Value *base) {
 }
 
 bool costsNoAnds(const Instruction &instruction) {
-    if (isa<ZExtInst, SExtInst, TruncInst, BitCastInst, GetElementPtrInst>(instruction))
+    if (isa<ZExtInst, SExtInst, TruncInst, BitCastInst>(instruction) || isStep(&instruction))
         return true;
     if (instruction.getOpcode() == Instruction::Xor) return true;
     if (isa<ICmpInst>(instruction) && isa<ConstantInt>(instruction.getOperand(1))) { // of one bit

@@ -63,7 +63,15 @@ pcf_opcode opcodeOfCall(const CallInst &call) {
     case Primitive::Random: return PCF_OP_RANDOM;
     case Primitive::Malloc: return PCF_OP_MALLOC;
     case Primitive::Free: return PCF_OP_FREE;
+    case Primitive::Realloc: return PCF_OP_REALLOC;
     case Primitive::Extent: return PCF_OP_EXTENT;
+    case Primitive::Room: return PCF_OP_ROOM;
+    case Primitive::Most: return PCF_OP_MOST;
+    case Primitive::Check: return PCF_OP_CHECK;
+    case Primitive::Member: return PCF_OP_MEMBER;
+    case Primitive::Row: return PCF_OP_ROW;
+    case Primitive::Enclosing: return PCF_OP_ENCLOSING;
+    case Primitive::Element: return PCF_OP_ELEMENT;
     case Primitive::Print: return PCF_OP_PRINT;
     case Primitive::Reveal: return PCF_OP_REVEAL;
     case Primitive::Bound: return PCF_OP_BOUND;
@@ -325,6 +333,8 @@ private:
                    operandList(call.args()));
         } else if (primitiveOf(&call) == Primitive::ExtraArguments) {
             operands[&call] = extraArguments;
+        } else if (primitiveOf(&call) == Primitive::Opaque) {
+            operands[&call] = operand(call.getArgOperand(0));
         } else if (const pcf_opcode opcode = opcodeOfCall(call); opcode != PCF_OPCODE_COUNT) {
             emitAsOpcode(call, opcode);
         } else {

@@ -29,7 +29,15 @@ constexpr auto primitives = std::to_array<PrimitiveInfo>({
     {Primitive::Random, "__pcf_random", "vpl"},
     {Primitive::Malloc, "__pcf_malloc", "pl"},
     {Primitive::Free, "__pcf_free", "vp"},
+    {Primitive::Realloc, "__pcf_realloc", "ppl"},
     {Primitive::Extent, "__pcf_extent", "lp"},
+    {Primitive::Room, "__pcf_room", "lp"},
+    {Primitive::Most, "__pcf_most", "ll"},
+    {Primitive::Check, "__pcf_check", "vbp"},
+    {Primitive::Member, "__pcf_member", "ppl"},
+    {Primitive::Row, "__pcf_row", "ppl"},
+    {Primitive::Enclosing, "__pcf_enclosing", "ppl"},
+    {Primitive::Subscript, "__pcf_subscript", "pplllb"},
     {Primitive::RequirePublic, "__pcf_require_public", "vlpp"},
     {Primitive::Print, "printf", "wp"},
     {Primitive::Reveal, "pcf.reveal", "**"},
@@ -39,6 +47,8 @@ constexpr auto primitives = std::to_array<PrimitiveInfo>({
     {Primitive::Unwind, "pcf.unwind", "vlw"},
     {Primitive::Enter, "pcf.enter", "vw"},
     {Primitive::Index, "pcf.index", "pp*lw"},
+    {Primitive::Element, "pcf.element", "pp*ll"},
+    {Primitive::Opaque, "pcf.opaque", "**"},
     {Primitive::Tracing, "pcf.tracing", "b"},
 });
 
@@ -118,6 +128,35 @@ uint32_t circuitOf(const CallInst &call) {
     return std::stoul(call.getCalledFunction()->getName().substr(circuitPrefix.size()).str());
 }
 
+bool isStep(const Value *value) {
+    return isa<GEPOperator>(value) ||
+           is_contained({Primitive::Member, Primitive::Row, Primitive::Enclosing,
+                         Primitive::Subscript, Primitive::Index, Primitive::Element},
+                        primitiveOf(value));
+}
+
+const Value *baseOf(const Value *address) {
+    constexpr unsigned maxSteps = 16; // so that a long chain takes no quadratic time
+    for (unsigned steps = 0; steps < maxSteps && isStep(address); steps++)
+        address = cast<User>(address)->getOperand(0);
+    return address;
+}
+
+std::optional<APInt> constantDistance(const Instruction &step) {
+    APInt distance = APInt::getZero(64);
+    if (const auto *plain = dyn_cast<GetElementPtrInst>(&step)) {
+        if (!plain->accumulateConstantOffset(step.getDataLayout(), distance)) return std::nullopt;
+        return distance;
+    }
+    if (is_contained({Primitive::Member, Primitive::Row, Primitive::Enclosing}, primitiveOf(&step)))
+        return distance;
+    const auto *position = dyn_cast<ConstantInt>(step.getOperand(1));
+    const auto *stride = dyn_cast<ConstantInt>(step.getOperand(2));
+    bool overflows = !position || !stride;
+    if (!overflows) distance = position->getValue().sext(64).smul_ov(stride->getValue(), overflows);
+    return overflows ? std::nullopt : std::optional(distance);
+}
+
 Function *definedCallee(const Value *value) {
     const auto *call = dyn_cast<CallInst>(value);
     Function *callee = call ? call->getCalledFunction() : nullptr;
@@ -192,12 +231,14 @@ bool onlyComputes(const Instruction &instruction) {
     default: break;
     }
     const Primitive primitive = primitiveOf(&instruction);
-    return primitive == Primitive::Index || primitive == Primitive::Tracing ||
-           primitive == Primitive::ExtraArguments || primitive == Primitive::Circuit;
+    return isStep(&instruction) || is_contained({Primitive::Tracing, Primitive::ExtraArguments,
+                                                 Primitive::Circuit, Primitive::Opaque},
+                                                primitive);
 }
 
 Constant *foldConstants(Instruction &instruction, ArrayRef<Constant *> operands) {
     if (!onlyComputes(instruction) || isa<PHINode, LoadInst>(instruction)) return nullptr;
+    if (primitiveOf(&instruction) == Primitive::Opaque) return dyn_cast<ConstantInt>(operands[0]);
     // LLVM calls MIN / -1 poison; here it wraps.
     if (instruction.isIntDivRem() && operands[1]->isAllOnesValue() &&
         isa<ConstantInt>(operands[0])) {

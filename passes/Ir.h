@@ -31,7 +31,15 @@ enum class Primitive : uint8_t {
     Random,        // (address, size)
     Malloc,        // (size)
     Free,          // (address)
+    Realloc,       // (address, size)
     Extent,        // (address)
+    Room,          // (address)
+    Most,          // (value)
+    Check,         // (condition, the fault's text)
+    Member,        // (address, size), and so are the next two, as their opcodes
+    Row,           //
+    Enclosing,     //
+    Subscript,     // (address, subscript, stride, the array's size, whether it may be the end)
     RequirePublic, // (value, the problem's text, the mend's text)
     Circuit,       // (any integers): see callCircuit
     Print,         // (format, ...)
@@ -43,6 +51,8 @@ enum class Primitive : uint8_t {
     Unwind,         // (count, 0), located as its loop's Loop is; then (count, the loop's depth)
     Enter,          // (depth)
     Index,          // (address, subscript, stride, count), as the opcode
+    Element,        // (address, subscript, stride, the array's size), likewise
+    Opaque,         // (value): the same, but LLVM can assume nothing of it
     Tracing,        // ()
 };
 
@@ -56,6 +66,15 @@ llvm::CallInst *callPrimitive(Primitive primitive, llvm::ArrayRef<llvm::Value *>
 llvm::CallInst *callCircuit(uint32_t circuit, llvm::ArrayRef<llvm::Value *> inputs,
                             unsigned outputBits, llvm::Instruction *before);
 [[nodiscard]] uint32_t circuitOf(const llvm::CallInst &call);
+
+// Whether the value is a pointer into the same object as its first operand.
+[[nodiscard]] bool isStep(const llvm::Value *value);
+
+// The pointer that a chain of steps starts from.
+[[nodiscard]] const llvm::Value *baseOf(const llvm::Value *address);
+
+// How far a step goes, if that is constant.
+[[nodiscard]] std::optional<llvm::APInt> constantDistance(const llvm::Instruction &step);
 
 // The function with a body that `value` calls directly, or null.
 [[nodiscard]] llvm::Function *definedCallee(const llvm::Value *value);

@@ -1,7 +1,6 @@
 // Where in doubt, a branch may end its loop: the interpreter stops a loop that makes no progress.
 #include "passes/LoopTests.h"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -30,19 +29,9 @@ const Value *addressWritten(const Instruction &write) {
     return writesFirst ? write.getOperand(0) : nullptr;
 }
 
-// The pointer that `pointer` is a step from, or null.
-const Value *steppedFrom(const Value *pointer) {
-    const bool isStep = isa<GetElementPtrInst>(pointer) || primitiveOf(pointer) == Primitive::Index;
-    return isStep ? cast<User>(pointer)->getOperand(0) : nullptr;
-}
-
-const Value *baseOf(const Value *pointer) {
-    while (const Value *earlier = steppedFrom(pointer)) pointer = earlier;
-    return getUnderlyingObject(pointer);
-}
-
 bool isNewObject(const Value *base) {
-    return isa<AllocaInst>(base) || primitiveOf(base) == Primitive::Malloc;
+    return isa<AllocaInst>(base) ||
+           is_contained({Primitive::Malloc, Primitive::Realloc}, primitiveOf(base));
 }
 
 bool areDifferentObjects(const Value *left, const Value *right) {

@@ -17,6 +17,7 @@ class Diagnostics;
 void checkSupport(llvm::Module &module, Diagnostics &diagnostics);
 void lowerCalls(llvm::Module &module);
 void lowerOperations(llvm::Function &function, Diagnostics &diagnostics);
+void lowerResults(llvm::Module &module);
 void markLoops(llvm::Function &function);
 void unwindLoops(llvm::Function &function);
 void trimUnwinding(llvm::Module &module, Diagnostics &diagnostics);

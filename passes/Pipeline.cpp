@@ -38,6 +38,7 @@ constexpr auto passes = std::to_array<std::pair<std::string_view, Body>>({
     {"check-support", adapt<checkSupport>},
     {"lower-calls", adapt<lowerCalls>},
     {"lower-operations", adapt<lowerOperations>},
+    {"lower-results", adapt<lowerResults>},
     {"mark-loops", adapt<markLoops>},
     {"unwind-loops", adapt<unwindLoops>},
     {"trim-unwinding", adapt<trimUnwinding>},
@@ -87,7 +88,7 @@ std::vector<std::string_view> passesFor(const PipelineOptions &options) {
     const bool optimises = options.level > 0;
     const bool removesDeadGates = optimises && options.deadGateRemoval;
     // Whatever decides if a program is accepted comes first, and is the same at every level.
-    add(true, {"check-support", "lower-calls", "lower-operations", "mark-loops"});
+    add(true, {"check-support", "lower-calls", "lower-operations", "lower-results", "mark-loops"});
     add(options.unwind > 0, {"unwind-loops"});
     add(true, {"promote-locals", "thread-branches", "inline-predicates", "find-selects"});
     add(true, {"check-secrecy"});

@@ -59,10 +59,10 @@ private:
 
     bool collectUse(Use &use, uint64_t offset) {
         auto *user = cast<Instruction>(use.getUser());
-        if (auto *step = dyn_cast<GetElementPtrInst>(user)) {
-            APInt moved(64, offset);
-            return step->accumulateConstantOffset(layout, moved) && moved.ule(size) &&
-                   collect(*step, moved.getZExtValue());
+        if (isStep(user)) {
+            const std::optional<APInt> distance = constantDistance(*user);
+            return distance && (*distance + offset).ule(size) &&
+                   collect(*user, (*distance + offset).getZExtValue());
         }
         uint64_t bytes = 0;
         llvm::Type *type = nullptr;

@@ -74,8 +74,9 @@ bool KnownBitsAnalysis::join(KnownBits &fact, const KnownBits &other) const {
 KnownBits KnownBitsAnalysis::combine(const Instruction &instruction) const {
     const KnownBits left = of(instruction.getOperand(0));
     const KnownBits right = of(instruction.getOperand(1));
-    if (instruction.isShift() && !right.isConstant() &&
-        left.getBitWidth() > maxWidthForVaryingShift) {
+    if (instruction.isShift() &&
+        (right.getMinValue().uge(left.getBitWidth()) ||
+         (!right.isConstant() && left.getBitWidth() > maxWidthForVaryingShift))) {
         return assume(&instruction);
     }
     switch (instruction.getOpcode()) {

@@ -32,13 +32,12 @@ bool isOnlyRead(const Argument &parameter) {
             const unsigned position = use.getOperandNo();
             const Function *callee = definedCallee(user);
             const Primitive primitive = primitiveOf(user);
-            if (isa<GetElementPtrInst, PHINode, SelectInst>(user) ||
-                primitive == Primitive::Index) {
+            if (isa<PHINode, SelectInst>(user) || isStep(user)) {
                 addresses.insert(user);
             } else if (callee && position < callee->arg_size()) {
                 addresses.insert(callee->getArg(position));
             } else if (!isa<LoadInst, ICmpInst>(user) && primitive != Primitive::Print &&
-                       primitive != Primitive::Extent &&
+                       primitive != Primitive::Extent && primitive != Primitive::Room &&
                        (!isa<MemTransferInst>(user) || position != 1)) {
                 return false;
             }
@@ -221,8 +220,7 @@ SecrecyFact Secrecy::transfer(const Instruction &instruction) const {
 SecrecyFact Secrecy::load(const LoadInst &access, const SecrecyFact &address) const {
     if (!address.isPublic()) return {};
     if (address.object == PCF_NONE) {
-        const auto *table =
-            dyn_cast<GlobalVariable>(getUnderlyingObject(access.getPointerOperand()));
+        const auto *table = dyn_cast<GlobalVariable>(baseOf(access.getPointerOperand()));
         return withLevel(table && table->isConstant() ? SecrecyFact::Public : SecrecyFact::Maybe);
     }
     if (signature.parameters[address.object].owner == PCF_PARTY_BOTH) {
@@ -237,7 +235,8 @@ SecrecyFact Secrecy::apply(const Instruction &instruction, OperandFacts factOf) 
     const Primitive primitive = primitiveOf(&instruction);
     const auto *builtin = dyn_cast<IntrinsicInst>(&instruction);
     if (isa<AllocaInst>(instruction) || primitive == Primitive::Reveal ||
-        primitive == Primitive::Malloc || primitive == Primitive::Extent ||
+        primitive == Primitive::Malloc || primitive == Primitive::Realloc ||
+        primitive == Primitive::Extent || primitive == Primitive::Most ||
         (builtin && builtin->getIntrinsicID() == Intrinsic::stacksave)) {
         return withLevel(SecrecyFact::Public);
     }
@@ -246,15 +245,15 @@ SecrecyFact Secrecy::apply(const Instruction &instruction, OperandFacts factOf) 
     for (const Use &use : instruction.operands()) operands.push_back(factOf(use));
     if (const auto *access = dyn_cast<LoadInst>(&instruction)) return load(*access, operands[0]);
 
-    const bool isStep = isa<GetElementPtrInst>(instruction) || primitive == Primitive::Index;
-    const uint32_t object = isStep ? operands[0].object : PCF_NONE;
+    const bool steps = isStep(&instruction);
+    const uint32_t object = steps ? operands[0].object : PCF_NONE;
     if (all_of(operands, std::mem_fn(&SecrecyFact::isPublic)))
         return withLevel(SecrecyFact::Public, object);
     if (isa<SelectInst>(instruction) && operands[1].isSecret()) {
         join(operands[1], operands[2]);
         return operands[1];
     }
-    for (unsigned side = 0; !isStep && operands.size() <= 2 && side < operands.size(); side++) {
+    for (unsigned side = 0; !steps && operands.size() <= 2 && side < operands.size(); side++) {
         const SecrecyFact &hidden = operands[side];
         const SecrecyFact other =
             operands.size() == 2 ? operands[1 - side] : withLevel(SecrecyFact::Public);

@@ -12,6 +12,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -67,7 +68,6 @@ Value *simplerValue(Instruction &instruction) {
         for (Value *operand : instruction.operands()) operands.push_back(cast<Constant>(operand));
         if (Constant *result = foldConstants(instruction, operands)) return result;
     }
-    // Zero subscripts stay, as they tell lower-addresses which array a pointer is in.
     if (checkedOperand(instruction) || isa<CallInst, GetElementPtrInst>(instruction) ||
         isa<FPMathOperator>(instruction) || instruction.isIntDivRem()) {
         if (!isa<SelectInst>(instruction)) return nullptr;
@@ -81,6 +81,25 @@ Value *simplerValue(Instruction &instruction) {
     return cut ? simplifyTruncation(*cut) : nullptr;
 }
 
+// LLVM takes MIN / -1 and an oversized shift to be impossible, and so misjudges their results.
+bool misleadsLlvm(const Instruction &instruction) {
+    if (instruction.getOpcode() != Instruction::SDiv && !instruction.isShift()) return false;
+    const KnownBits right =
+        computeKnownBits(instruction.getOperand(1), instruction.getDataLayout());
+    return instruction.isShift() ? right.getMinValue().uge(right.getBitWidth())
+                                 : right.Zero.isZero();
+}
+
+void hideResult(Instruction &instruction) {
+    const auto isExposed = [](const Use &use) {
+        return primitiveOf(use.getUser()) != Primitive::Opaque;
+    };
+    if (none_of(instruction.uses(), isExposed)) return;
+    Instruction *hidden = callPrimitive(Primitive::Opaque, {&instruction}, &instruction);
+    hidden->moveAfter(&instruction);
+    instruction.replaceUsesWithIf(hidden, isExposed);
+}
+
 bool foldValues(Function &function) {
     bool changed = false;
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
@@ -89,6 +108,8 @@ bool foldValues(Function &function) {
             if (Value *simpler = simplerValue(instruction)) {
                 replaceAndErase(instruction, simpler);
                 changed = true;
+            } else if (misleadsLlvm(instruction)) {
+                hideResult(instruction);
             }
         }
     }
@@ -218,8 +239,8 @@ private:
     }
 
     static bool mayOverlap(const Value *left, const Value *right) {
-        left = getUnderlyingObject(left);
-        right = getUnderlyingObject(right);
+        left = baseOf(left);
+        right = baseOf(right);
         return left == right || !isa<AllocaInst, GlobalVariable>(left) ||
                !isa<AllocaInst, GlobalVariable>(right);
     }

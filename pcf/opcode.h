@@ -25,7 +25,7 @@ typedef enum pcf_width_rule {
     PCF_WIDTHS_FLOAT_RESIZE,  // r and a different floats
     PCF_WIDTHS_TO_FLOAT,      // r a float; any a
     PCF_WIDTHS_FROM_FLOAT,    // any r; a a float
-    PCF_WIDTHS_INDEX,         // r = a = c = 64; b <= 64
+    PCF_WIDTHS_INDEX,         // b <= 64; r and any other operand 64
     PCF_WIDTHS_LOAD,          // any r; a = 64
     PCF_WIDTHS_STORE,         // a = 64; any c
     PCF_WIDTHS_FILL,          // a = c = 64; b = 8
@@ -33,6 +33,7 @@ typedef enum pcf_width_rule {
     PCF_WIDTHS_WORD_RESULT,   // r and every operand 64
     PCF_WIDTHS_FLAG_RESULT,   // r = 1
     PCF_WIDTHS_CONDITION,     // a = 1
+    PCF_WIDTHS_CHECK,         // a = 1; b = 64
     PCF_WIDTHS_CALL,          // r, if the callee has a result, and the list as the callee declares
     PCF_WIDTHS_CALL_POINTER,  // a = 64; r, if any, and the list are checked when the call runs
     PCF_WIDTHS_PRINT,         // a = 64; each in the list <= 64

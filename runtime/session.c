@@ -20,7 +20,10 @@ static pcf_status converse(const pcf_session_options *options, pcf_job *job, pcf
     pcf_job_set_alarm(job, pcf_channel_alarm(channel));
     pcf_status status = pcf_job_run(job, role, &backend, error);
     pcf_job_set_alarm(job, NULL);
-    if (status == PCF_OK) return pcf_say_goodbye(job, channel, error);
+    if (status == PCF_OK || pcf_job_withholds_outputs(job)) {
+        PCF_TRY(pcf_say_goodbye(job, channel, error));
+        return status;
+    }
     // The peer needs the rest of the stream to reach the same fault.
     if (status != PCF_PEER_FAULT) pcf_channel_hang_up(channel);
     return status;

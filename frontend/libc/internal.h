@@ -9,10 +9,21 @@
 
 void __pcf_assert(bool condition);
 void *__pcf_malloc(size_t size); // zeroed
+void *__pcf_realloc(void *object, size_t size);
 void __pcf_free(void *object);
 
 // A public bound on the bytes from `pointer` to the end of its object.
 size_t __pcf_extent(const void *pointer);
+
+// The bytes from `pointer` to the end of its row, member or object. It is at least 1, so that a
+// pointer that is not valid is read, and is a fault.
+size_t __pcf_room(const void *pointer);
+
+// A public bound on `value`.
+size_t __pcf_most(size_t value);
+
+// A fault unless `condition` holds.
+void __pcf_check(bool condition, const char *problem);
 
 // Stops the run, on any path, if `value` is secret. The texts say what is wrong and what to do.
 void __pcf_require_public(size_t value, const char *problem, const char *mend);

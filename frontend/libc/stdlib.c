@@ -18,18 +18,10 @@ THIN void free(void *object) {
     __pcf_free(object);
 }
 
-void *realloc(void *old, size_t size) {
-    if (size == 0 && old != NULL) {
-        __pcf_free(old);
-        return NULL;
-    }
-    void *moved = __pcf_malloc(size);
-    if (old != NULL) {
-        const size_t old_size = __pcf_extent(old);
-        __builtin_memcpy(moved, old, old_size < size ? old_size : size);
-        __pcf_free(old);
-    }
-    return moved;
+THIN void *realloc(void *old, size_t size) {
+    if (size != 0 || old == NULL) return __pcf_realloc(old, size);
+    __pcf_free(old);
+    return NULL;
 }
 
 // One conditional increment, where `x < 0 ? -x : x` would add a multiplexer.

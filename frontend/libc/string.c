@@ -1,5 +1,6 @@
-// A loop needs a public exit, so each one here runs to the end of the object, and leaves early on a
-// secret NUL. A string that fills its object ends there.
+// A loop needs a public exit, so each one here runs as far as the string can go, and leaves early
+// on a secret NUL. A string that fills its row, member or object ends there. That end is a secret
+// if the pointer is.
 #include "internal.h"
 
 #include <string.h>
@@ -51,16 +52,11 @@ int __pcf_memcmp_differs(const void *first, const void *second, size_t size) {
     return differs;
 }
 
-// At least 1, so that a null or dangling pointer is read, and is a fault.
-THIN static size_t string_extent(const char *text) {
-    const size_t extent = __pcf_extent(text);
-    return extent + (extent == 0);
-}
-
 size_t strnlen(const char *text, size_t limit) {
-    const size_t extent = string_extent(text);
+    const size_t room = __pcf_room(text);
+    const size_t most = __pcf_most(room);
     size_t length = 0;
-    while (length < extent && length < limit && text[length] != 0) length++;
+    while (length < most && length < room && length < limit && text[length] != 0) length++;
     return length;
 }
 
@@ -68,29 +64,37 @@ THIN size_t strlen(const char *text) {
     return strnlen(text, (size_t)-1);
 }
 
-THIN static unsigned char byte_at(const char *text, size_t index, size_t extent) {
-    return index < extent ? (unsigned char)text[index] : 0;
+THIN static unsigned char byte_at(const char *text, size_t index, size_t room) {
+    return index < room ? (unsigned char)text[index] : 0;
+}
+
+THIN static size_t longest_of_both(size_t a_room, size_t b_room) {
+    const size_t a_most = __pcf_most(a_room);
+    const size_t b_most = __pcf_most(b_room);
+    return a_most < b_most ? a_most : b_most;
 }
 
 int strncmp(const char *a, const char *b, size_t limit) {
-    const size_t a_extent = string_extent(a);
-    const size_t b_extent = string_extent(b);
+    const size_t a_room = __pcf_room(a);
+    const size_t b_room = __pcf_room(b);
+    const size_t most = longest_of_both(a_room, b_room);
     unsigned char x = 0;
     unsigned char y = 0;
-    for (size_t i = 0; i <= a_extent && i <= b_extent && i < limit; i++) {
-        x = byte_at(a, i, a_extent);
-        y = byte_at(b, i, b_extent);
+    for (size_t i = 0; i <= most && i < limit; i++) {
+        x = byte_at(a, i, a_room);
+        y = byte_at(b, i, b_room);
         if (x != y || y == 0) break;
     }
     return x - y;
 }
 
 int __pcf_strncmp_differs(const char *a, const char *b, size_t limit) {
-    const size_t a_extent = string_extent(a);
-    const size_t b_extent = string_extent(b);
-    for (size_t i = 0; i <= a_extent && i <= b_extent && i < limit; i++) {
-        const unsigned char y = byte_at(b, i, b_extent);
-        if (byte_at(a, i, a_extent) != y) return 1;
+    const size_t a_room = __pcf_room(a);
+    const size_t b_room = __pcf_room(b);
+    const size_t most = longest_of_both(a_room, b_room);
+    for (size_t i = 0; i <= most && i < limit; i++) {
+        const unsigned char y = byte_at(b, i, b_room);
+        if (byte_at(a, i, a_room) != y) return 1;
         if (y == 0) break;
     }
     return 0;
@@ -104,37 +108,50 @@ THIN int __pcf_strcmp_differs(const char *a, const char *b) {
     return __pcf_strncmp_differs(a, b, (size_t)-1);
 }
 
+THIN static void put_byte(char *to, size_t index, size_t room, unsigned char byte) {
+    __pcf_check(index < room, "out-of-bounds write: the string does not fit its destination");
+    to[index] = (char)byte;
+}
+
+// A string that fills its source needs no NUL if it fills its destination too.
 char *strcpy(char *to, const char *from) {
-    const size_t extent = string_extent(from);
-    for (size_t i = 0; i < extent; i++) {
-        to[i] = from[i];
-        if (from[i] == 0) return to;
+    const size_t to_room = __pcf_room(to);
+    const size_t room = __pcf_room(from);
+    const size_t most = __pcf_most(room);
+    for (size_t i = 0; i <= most; i++) {
+        if (i == room && i == to_room) break;
+        const unsigned char byte = byte_at(from, i, room);
+        put_byte(to, i, to_room, byte);
+        if (byte == 0) break;
     }
-    if (extent < __pcf_extent(to)) to[extent] = 0;
     return to;
 }
 
 char *strncpy(char *to, const char *from, size_t size) {
-    const size_t to_extent = __pcf_extent(to);
-    const size_t from_extent = string_extent(from);
+    const size_t to_room = __pcf_room(to);
+    const size_t most = __pcf_most(to_room);
+    const size_t room = __pcf_room(from);
     bool ended = false;
-    for (size_t i = 0; i <= to_extent && i < size; i++) {
-        const unsigned char byte = ended ? 0 : byte_at(from, i, from_extent);
-        to[i] = (char)byte;
+    for (size_t i = 0; i <= most && i < size; i++) {
+        const unsigned char byte = ended ? 0 : byte_at(from, i, room);
+        put_byte(to, i, to_room, byte);
         ended = byte == 0;
     }
     return to;
 }
 
 char *strcat(char *to, const char *from) {
-    strcpy(to + strlen(to), from);
+    const size_t length = strlen(to);
+    __pcf_check(length < __pcf_room(to), "out-of-bounds write: the destination is already full");
+    strcpy(to + length, from);
     return to;
 }
 
 char *strchr(const char *text, int wanted) {
-    const size_t extent = string_extent(text);
-    for (size_t i = 0; i <= extent; i++) {
-        const unsigned char byte = byte_at(text, i, extent);
+    const size_t room = __pcf_room(text);
+    const size_t most = __pcf_most(room);
+    for (size_t i = 0; i <= most; i++) {
+        const unsigned char byte = byte_at(text, i, room);
         if (byte == (unsigned char)wanted) return (char *)(text + i);
         if (byte == 0) break;
     }
@@ -142,10 +159,11 @@ char *strchr(const char *text, int wanted) {
 }
 
 char *strrchr(const char *text, int wanted) {
-    const size_t extent = string_extent(text);
+    const size_t room = __pcf_room(text);
+    const size_t most = __pcf_most(room);
     const char *last = NULL;
-    for (size_t i = 0; i <= extent; i++) {
-        const unsigned char byte = byte_at(text, i, extent);
+    for (size_t i = 0; i <= most; i++) {
+        const unsigned char byte = byte_at(text, i, room);
         if (byte == (unsigned char)wanted) last = text + i;
         if (byte == 0) break;
     }
@@ -153,23 +171,27 @@ char *strrchr(const char *text, int wanted) {
 }
 
 char *strstr(const char *text, const char *wanted) {
-    const size_t extent = string_extent(text);
-    const size_t wanted_extent = string_extent(wanted);
-    for (size_t start = 0; start <= extent; start++) {
-        for (size_t i = 0; i <= wanted_extent; i++) {
-            const unsigned char byte = byte_at(wanted, i, wanted_extent);
+    const size_t room = __pcf_room(text);
+    const size_t most = __pcf_most(room);
+    const size_t wanted_room = __pcf_room(wanted);
+    const size_t wanted_most = __pcf_most(wanted_room);
+    for (size_t start = 0; start <= most; start++) {
+        for (size_t i = 0; i <= wanted_most; i++) {
+            const unsigned char byte = byte_at(wanted, i, wanted_room);
             if (byte == 0) return (char *)(text + start);
-            if (byte != byte_at(text, start + i, extent)) break;
+            if (byte != byte_at(text, start + i, room)) break;
         }
-        if (byte_at(text, start, extent) == 0) break;
+        if (byte_at(text, start, room) == 0) break;
     }
     return NULL;
 }
 
 static size_t span(const char *text, const char *set, bool is_in_set) {
-    const size_t extent = string_extent(text);
+    const size_t room = __pcf_room(text);
+    const size_t most = __pcf_most(room);
     size_t length = 0;
-    while (length < extent && text[length] != 0 && (strchr(set, text[length]) != NULL) == is_in_set)
+    while (length < most && length < room && text[length] != 0 &&
+           (strchr(set, text[length]) != NULL) == is_in_set)
         length++;
     return length;
 }

@@ -41,8 +41,8 @@ void noteAdditions(const pcf_program &program, const Header &header, uint64_t ra
         note("the last two inputs are for pcf_random: Alice and then Bob must each give " +
              countOf(randomBits, "fresh random bit"));
     if (hasChecks)
-        note("the last output is not 0 if an assert or a pcf_bound has failed; open it first, and "
-             "open no other unless it is 0");
+        note("the last output is not 0 after a fault, or a failed assert or pcf_bound; open it "
+             "first, and open no other unless it is 0");
 }
 
 } // namespace

@@ -54,6 +54,7 @@ public:
 
     void run() {
         const bool sharesOutput = options.statsFile && isStandardOutput(*options.statsFile);
+        if (options.mode != Mode::Count) checkOutputSize();
         start = Clock::now();
         switch (options.mode) {
         case Mode::Alice:
@@ -71,6 +72,23 @@ public:
     }
 
 private:
+    // It goes by public facts, so both parties refuse alike, and no run is wasted. Arrays of empty
+    // arrays take no memory, so their text needs a limit of its own.
+    void checkOutputSize() const {
+        const pcf_program &program = file->program();
+        double size = 0;
+        for (uint32_t index = 0; index < program.parameter_count; index++) {
+            const pcf_parameter &parameter = program.parameters[index];
+            if (parameter.recipients == PCF_PARTY_NOBODY) continue;
+            const pcf_shape shape = shapeOf(job.get(), index);
+            size += leastJsonSize(Slot(program, parameter, shape.counts));
+            if (size > 0x1p30)
+                throw Error("with " + quote(parameter.name) +
+                                ", the outputs take more than 1 GiB as JSON",
+                            PCF_PROGRAM_FAULT);
+        }
+    }
+
     Job newJob() {
         const pcf_host host{&printer, pcf_host_random, LinePrinter::print};
         pcf_job *created = nullptr;

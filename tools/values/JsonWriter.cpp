@@ -1,6 +1,5 @@
 #include "tools/values/JsonWriter.h"
 
-#include "tools/common/Error.h"
 #include "tools/common/Text.h"
 
 #include <array>
@@ -44,9 +43,6 @@ public:
         : out(text), image(bytes), inHex(hex) {}
 
     void write(const Slot &slot) {
-        // Arrays of empty arrays take no memory, so their text needs a limit of its own.
-        if (out.size() > size_t{1} << 30)
-            throw Error("the outputs take more than 1 GiB as JSON", PCF_PROGRAM_FAULT);
         if (slot.kind() == PCF_TYPE_FLOAT)
             appendFloat(out, slot.bits() == 32 ? load<float>(slot) : load<double>(slot),
                         slot.bits() == 32);
@@ -140,6 +136,17 @@ private:
 
 void appendJson(SecretText &out, const Slot &slot, const uint8_t *image, bool inHex) {
     Writer(out, image, inHex).write(slot);
+}
+
+double leastJsonSize(const Slot &slot) {
+    if (slot.isScalar()) return 1;
+    if (slot.isText() || slot.count() == 0) return 2;
+    if (slot.isArray()) return slot.count() * (leastJsonSize(slot.child(0)) + 2);
+    double size = 0;
+    for (uint32_t i = 0; i < slot.count(); i++)
+        size +=
+            static_cast<double>(std::strlen(slot.fieldName(i))) + leastJsonSize(slot.child(i)) + 6;
+    return size;
 }
 
 void appendJsonString(SecretText &out, std::string_view text) {

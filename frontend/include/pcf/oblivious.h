@@ -24,6 +24,7 @@ typedef bool pcf_less(const void *a, const void *b);
 /* Without this check, a secret count would be reported as a loop that lacks a bound. */
 #ifdef __PCF__
 void __pcf_require_public(size_t value, const char *problem, const char *mend);
+void __pcf_check(bool condition, const char *problem);
 #define PCF__REQUIRE_PUBLIC(count)                                                                 \
     __pcf_require_public(count, "the count given to an oblivious routine must be public",          \
                          "give the most that it can be, and mark the spare items")
@@ -67,12 +68,26 @@ static inline void pcf__merge(char *x, size_t m, char *y, size_t n, size_t step,
     }
 }
 
-/* Sorts an array whose first `left` items are sorted, and whose next `right` items are too. */
+/* On runs that are not sorted, the network would give a wrong order in silence. */
+static inline void pcf__check_sorted(const char *items, size_t count, size_t size, pcf_less *less) {
+#ifdef __PCF__
+    for (size_t i = 1; i < count; i++)
+        __pcf_check(!less(items + i * size, items + (i - 1) * size),
+                    "a run given to pcf_merge is not sorted");
+#else
+    (void)items, (void)count, (void)size, (void)less;
+#endif
+}
+
+/* Sorts an array whose first `left` items are sorted, and whose next `right` items are too. It is a
+ * fault if they are not. */
 static inline void pcf_merge(void *items, size_t left, size_t right, size_t size, pcf_less *less) {
     PCF__REQUIRE_PUBLIC(left);
     PCF__REQUIRE_PUBLIC(right);
-    if (left == 0 || right == 0) return;
-    pcf__merge((char *)items, left, (char *)items + left * size, right, size, size, less);
+    char *second = left == 0 ? (char *)items : (char *)items + left * size;
+    pcf__check_sorted((char *)items, left, size, less);
+    pcf__check_sorted(second, right, size, less);
+    pcf__merge((char *)items, left, second, right, size, size, less);
 }
 
 /* Sorts the items. The order among equal ones depends on the rest of the array. */
@@ -82,7 +97,7 @@ static inline void pcf_sort(void *items, size_t count, size_t size, pcf_less *le
     size_t left = count / 2;
     pcf_sort(items, left, size, less);
     pcf_sort((char *)items + left * size, count - left, size, less);
-    pcf_merge(items, left, count - left, size, less);
+    pcf__merge((char *)items, left, (char *)items + left * size, count - left, size, size, less);
 }
 
 /* Compaction and shuffling: ORCompact and ORShuffle, by Sasy, Johnson and Goldberg (CCS 2022). */

@@ -1,0 +1,209 @@
+#include "frontend/Confines.h"
+
+#include "frontend/Builder.h"
+#include "pcf/address.h"
+
+namespace pcf {
+namespace {
+
+using namespace clang; // nearly every name here is Clang's
+
+// An lvalue is read or written where it stands, or a pointer is taken to it or to a part of it.
+enum class Usage : uint8_t { InPlace, Address, AddressOfPart };
+
+// The array that a pointer has just decayed from, or null.
+Expr *decayedArray(Expr *pointer) {
+    auto *decay = llvm::dyn_cast<ImplicitCastExpr>(pointer->IgnoreParens());
+    const bool isDecay = decay != nullptr && decay->getCastKind() == CK_ArrayToPointerDecay;
+    return isDecay ? decay->getSubExpr()->IgnoreParens() : nullptr;
+}
+
+bool isRow(const Expr &array) {
+    const auto *unary = llvm::dyn_cast<UnaryOperator>(&array);
+    return !array.getType()->isIncompleteType() &&
+           (llvm::isa<ArraySubscriptExpr>(array) ||
+            (unary != nullptr && unary->getOpcode() == UO_Deref));
+}
+
+// Before C had flexible members, a last one with 0 or 1 elements served as one.
+bool isFlexible(const FieldDecl &field) {
+    const ASTContext &ast = field.getASTContext();
+    const ConstantArrayType *array = ast.getAsConstantArrayType(field.getType());
+    if (array == nullptr || array->isZeroSize()) return true;
+    const RecordDecl &record = *field.getParent();
+    return array->getZExtSize() == 1 &&
+           (record.isUnion() || field.getFieldIndex() + 1 == llvm::range_size(record.fields()));
+}
+
+uint64_t bytesOf(const FieldDecl &field) {
+    if (isFlexible(field)) return PCF_MAX_OBJECT_BYTES;
+    return field.getASTContext().getTypeSizeInChars(field.getType()).getQuantity();
+}
+
+// The array members that a struct has, however deep.
+struct Members {
+    uint64_t longest = 0;
+    bool hasFlexible = false;
+};
+
+class ConfineMarker {
+public:
+    explicit ConfineMarker(ASTContext &context) : ast(context) {}
+
+    void visit(Stmt *&statement, Usage usage) {
+        if (statement == nullptr || llvm::isa<ConstantExpr>(statement) ||
+            !seen.insert(statement).second)
+            return;
+        if (auto *declarations = llvm::dyn_cast<DeclStmt>(statement)) skipConstants(*declarations);
+        auto *expression = llvm::dyn_cast<Expr>(statement);
+        if (auto *subscript = llvm::dyn_cast<ArraySubscriptExpr>(statement)) {
+            statement = visitSubscript(*subscript, usage);
+        } else {
+            const Usage inner = usageWithin(*statement, usage);
+            for (Stmt *&child : statement->children()) visit(child, inner);
+        }
+        if (expression == nullptr) return;
+        if (usage != Usage::InPlace && expression->isLValue() &&
+            expression->getType()->isArrayType())
+            statement = markArray(*expression, llvm::cast<Expr>(statement));
+        if (auto *conversion = llvm::dyn_cast<CastExpr>(expression))
+            statement = markCast(conversion);
+    }
+
+private:
+    // An initialiser that must be constant has to stay so.
+    void skipConstants(DeclStmt &declarations) {
+        for (Decl *declaration : declarations.decls()) {
+            auto *variable = llvm::dyn_cast<VarDecl>(declaration);
+            if (variable != nullptr && (variable->hasGlobalStorage() || variable->isConstexpr()))
+                seen.insert(variable->getInit());
+        }
+    }
+
+    static Usage usageWithin(const Stmt &statement, Usage usage) {
+        if (const auto *member = llvm::dyn_cast<MemberExpr>(&statement))
+            return member->isArrow() || usage == Usage::InPlace ? Usage::InPlace
+                                                                : Usage::AddressOfPart;
+        if (const auto *conversion = llvm::dyn_cast<CastExpr>(&statement))
+            return conversion->getCastKind() == CK_ArrayToPointerDecay ? Usage::AddressOfPart
+                                                                       : Usage::InPlace;
+        if (const auto *unary = llvm::dyn_cast<UnaryOperator>(&statement)) {
+            if (unary->getOpcode() == UO_Extension) return usage;
+            return unary->getOpcode() == UO_AddrOf ? Usage::Address : Usage::InPlace;
+        }
+        return llvm::isa<ParenExpr, GenericSelectionExpr, ChooseExpr>(statement) ? usage
+                                                                                 : Usage::InPlace;
+    }
+
+    // A member that is subscripted in place needs no mark, as the subscript knows its length.
+    Expr *visitSubscript(ArraySubscriptExpr &subscript, Usage usage) {
+        Expr *array = decayedArray(subscript.getBase());
+        const auto *member = llvm::dyn_cast_or_null<MemberExpr>(array);
+        const bool isConfined =
+            array != nullptr && (member != nullptr ? usage == Usage::InPlace : isRow(*array));
+        const bool isConstant = subscript.getIdx()->isIntegerConstantExpr(ast);
+        if (array != nullptr && usage == Usage::InPlace) {
+            Expr *decay = subscript.getBase()->IgnoreParens();
+            seen.insert(decay);
+            visit(*decay->child_begin(), Usage::InPlace);
+        }
+        for (Stmt *&child : subscript.children()) visit(child, Usage::InPlace);
+        if (!isConfined || isConstant) return &subscript;
+
+        const Builder build(ast, subscript.getExprLoc());
+        const QualType element = subscript.getType();
+        Expr *bytes = member != nullptr ? size(build, bytesOf(*fieldOf(*member)))
+                                        : build.sizeOf(array->getType());
+        Expr *mayBeEnd = build.cast(build.number(usage == Usage::Address ? 1 : 0, ast.IntTy),
+                                    ast.BoolTy, CK_IntegralToBoolean);
+        Expr *index = build.convertNumber(subscript.getIdx(), ast.LongTy);
+        return build.dereference(step(build, "__pcf_subscript", subscript.getBase(),
+                                      {index, build.sizeOf(element), bytes, mayBeEnd}),
+                                 element);
+    }
+
+    static const FieldDecl *fieldOf(const MemberExpr &member) {
+        return llvm::cast<FieldDecl>(member.getMemberDecl());
+    }
+
+    // `written` is the array as it was before `array` took its place.
+    Expr *markArray(const Expr &written, Expr *array) {
+        const Builder build(ast, written.getExprLoc());
+        const QualType type = written.getType();
+        const auto marked = [&](const char *name, Expr *bytes) {
+            return build.dereference(step(build, name, build.addressOf(array), {bytes}), type);
+        };
+        if (const auto *member = llvm::dyn_cast<MemberExpr>(&written))
+            return marked("__pcf_member", size(build, bytesOf(*fieldOf(*member))));
+        if (isRow(written) && ast.getAsArrayType(type)->getElementType()->isCharType())
+            return marked("__pcf_row", build.sizeOf(type));
+        return array;
+    }
+
+    Members membersOf(QualType type) {
+        const RecordDecl *record = ast.getBaseElementType(type)->getAsRecordDecl();
+        record = record != nullptr ? record->getDefinition() : nullptr;
+        if (record == nullptr) return {};
+        if (const auto found = members.find(record); found != members.end()) return found->second;
+        Members all;
+        for (const FieldDecl *field : record->fields()) {
+            const Members inner = membersOf(field->getType());
+            const uint64_t bytes = field->getType()->isArrayType() ? bytesOf(*field) : 0;
+            const bool runsOn = bytes == PCF_MAX_OBJECT_BYTES;
+            all.longest = std::max({all.longest, inner.longest, runsOn ? 0 : bytes});
+            all.hasFlexible |= inner.hasFlexible || runsOn;
+        }
+        return members[record] = all;
+    }
+
+    // A pointer to a struct may have come from one of that struct's own members.
+    Expr *markCast(CastExpr *conversion) {
+        const QualType type = conversion->getType();
+        const CastKind kind = conversion->getCastKind();
+        if (!type->isPointerType() || (kind != CK_BitCast && kind != CK_IntegralToPointer))
+            return conversion;
+        const Members enclosed = membersOf(type->getPointeeType());
+        const Builder build(ast, conversion->getExprLoc());
+        Expr *result = conversion;
+        for (const uint64_t bytes :
+             {enclosed.longest, uint64_t{enclosed.hasFlexible ? PCF_MAX_OBJECT_BYTES : 0}}) {
+            if (bytes == 0) continue;
+            result = build.cast(step(build, "__pcf_enclosing", result, {size(build, bytes)}), type,
+                                CK_BitCast);
+        }
+        return result;
+    }
+
+    Expr *size(const Builder &build, uint64_t bytes) const {
+        return build.number(bytes, ast.getSizeType());
+    }
+
+    // A call of void *name(void *, ...).
+    Expr *step(const Builder &build, const char *name, Expr *pointer,
+               std::vector<Expr *> arguments) {
+        arguments.insert(arguments.begin(), build.cast(pointer, ast.VoidPtrTy, CK_BitCast));
+        FunctionDecl *&primitive = primitives[name];
+        if (primitive == nullptr) {
+            std::vector<ParmVarDecl *> parameters;
+            parameters.reserve(arguments.size());
+            for (const Expr *argument : arguments)
+                parameters.push_back(build.parameter("operand", argument->getType()));
+            primitive = build.function(name, &ast.Idents.get(name), ast.VoidPtrTy, parameters);
+        }
+        return build.call(primitive, arguments);
+    }
+
+    ASTContext &ast;
+    llvm::DenseSet<const Stmt *> seen; // initialiser lists share nodes
+    llvm::DenseMap<const RecordDecl *, Members> members;
+    llvm::StringMap<FunctionDecl *> primitives;
+};
+
+} // namespace
+
+void markConfines(FunctionDecl &function) {
+    Stmt *body = function.getBody();
+    ConfineMarker(function.getASTContext()).visit(body, Usage::InPlace);
+}
+
+} // namespace pcf

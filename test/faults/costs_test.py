@@ -1,0 +1,129 @@
+"""What checks and pointers cost, and the results of what C leaves open."""
+
+import unittest
+
+from running import ProgramTest
+
+READ = "PCF_TO_BOTH uint8_t f(PCF_ALICE const uint8_t t[%d], PCF_BOB %s k) { %s }"
+MEMORY = "--max-memory=24"
+
+
+class Costs(ProgramTest):
+    def and_gates(self, text, **inputs):
+        self.compile(text)
+        return self.outputs("--count", **inputs)["and_gates"]
+
+    def opened_bits(self, text):
+        self.compile(text)
+        return self.outputs("--count")["bob_output_bits"]
+
+    def test_a_fault_that_is_ruled_out_is_not_checked(self):
+        for count, kind, body in (
+            (256, "uint8_t", "return t[k];"),
+            (16, "int", "return t[k & 15];"),
+            (10, "unsigned", "return t[k % 10];"),
+            (10, "unsigned", "return t[k < 9 ? k : 9];"),
+            (10, "unsigned", "return k < 10 ? t[k] : 0;"),
+            (10, "int", "(void)t[k]; return t[0];"),
+            (10, "uint8_t", "return t[0] / (k | 1);"),
+            (10, "uint8_t", "return t[0] / (k + 1);"),
+            (10, "unsigned", "return k ? t[0] / k : 0;"),
+        ):
+            with self.subTest(body):
+                self.assertEqual(self.opened_bits(READ % (count, kind, body)), 8)
+        self.assertEqual(self.opened_bits(READ % (255, "uint8_t", "return t[k];")), 9)
+
+    def test_an_index_into_a_row_or_a_member_costs_the_same_in_any_table(self):
+        for text in (
+            "PCF_TO_BOTH int f(PCF_PUBLIC int n, PCF_PUBLIC int m, PCF_ALICE const int t[n][m],"
+            "                  PCF_BOB int k) { return t[1][k]; }",
+            "typedef struct { char name[8]; int x; } R;"
+            "PCF_TO_BOTH int f(PCF_PUBLIC int n, PCF_PUBLIC int m, PCF_ALICE const R t[n],"
+            "                  PCF_BOB const R k[n]) { return strcmp(t[1].name, k[1].name); }",
+            "PCF_TO_BOTH int f(PCF_PUBLIC int n, PCF_PUBLIC int m, PCF_ALICE const char t[n][m],"
+            "                  PCF_BOB int k) { return strlen(t[1] + (k & 3)); }",
+        ):
+            self.assertEqual(self.and_gates(text, n=3, m=8), self.and_gates(text, n=300, m=8))
+
+    def test_a_string_without_a_nul_ends_with_its_member_or_row(self):
+        self.compile(
+            "typedef struct { char name[4], more[4]; } R;"
+            "void f(PCF_ALICE const R r[2], PCF_ALICE const char t[2][4], PCF_BOB uint8_t k,"
+            "       PCF_TO_BOTH int out[6]) {"
+            "  const char *flat = t[0];"
+            "  out[0] = strlen(r[0].name), out[1] = strlen(r[k].name + k), out[2] = strlen(t[0]);"
+            "  out[3] = strlen(flat + 5 * k), out[4] = strcmp(r[k].name, t[k]);"
+            "  out[5] = strchr(r[0].name, 'z') == NULL; }"
+        )
+        rows = [{"name": "abcd", "more": "zzzz"}, {"name": "efgh", "more": "yyyy"}]
+        for mode in ("--sim", "--local"):
+            outputs = self.outputs(mode, r=rows, t=["abcd", "efgh"], k=1)
+            self.assertEqual(outputs, {"out": [4, 3, 4, 3, 0, 1]})
+
+    def test_freeing_under_a_secret_condition_gives_memory_back(self):
+        for body in (
+            "if (x >> i % 8 & 1) { char *p = malloc(4096); p[9] = i; sum += p[9]; free(p); }",
+            "char *p = malloc(4096); if (x == i) { free(p); break; } p[9] = 1; sum += p[9]; free(p);",
+            "char *p = 0; if (x >> i % 8 & 1) p = malloc(4096); sum += p != 0; free(p);",
+        ):
+            with self.subTest(body):
+                self.compile(
+                    "PCF_TO_BOTH int f(PCF_ALICE int x) { int sum = 0;"
+                    f"for (int i = 0; i < 40000; i++) {{ {body} }} return sum != 0; }}"
+                )
+                self.assertEqual(self.outputs("--sim", MEMORY, x=99999), {"return": 1})
+
+    def test_an_array_grows_and_shrinks_by_realloc(self):
+        self.compile(
+            "PCF_TO_BOTH long f(PCF_PUBLIC int n, PCF_ALICE uint8_t x) { int *p = 0; long sum = 0;"
+            "for (int i = 0; i < n; i++) { p = realloc(p, (i + 1) * sizeof *p); sum += p[i];"
+            "  p[i] = i % 1000 ? i : x; }"
+            "for (int i = n; i > 0; i--) { sum += p[i - 1]; p = realloc(p, (i - 1) * sizeof *p); }"
+            "return sum; }"
+        )
+        n = 20000
+        expected = sum(i if i % 1000 else 7 for i in range(n))
+        self.assertEqual(self.outputs("--sim", n=n, x=7), {"return": expected})
+
+    def test_an_oversized_secret_shift_gives_what_x86_does(self):
+        self.compile(
+            "void f(PCF_ALICE unsigned x, PCF_BOB int k, PCF_TO_BOTH unsigned out[4]) {"
+            "  out[0] = x << k, out[1] = (x >> (k | 32)) & 15, out[2] = (uint64_t)x << k >> 8;"
+            "  int fixed = 33; if (k) out[3] = x << fixed; }"
+        )
+        self.assertEqual(self.outputs("--local", x=37, k=66), {"out": [148, 9, 0, 74]})
+        self.assert_withheld(self.run_in("--sim", x=37, k=66), "shift")
+
+    def test_what_uses_the_least_number_over_minus_one_sees_it_wrap(self):
+        for kind, least in (("int", -(2**31)), ("long", -(2**63))):
+            for level in ("-O0", "-O2"):
+                self.compile(
+                    f"static const {kind} least = {least + 1} - 1;"
+                    f"void f(PCF_ALICE {kind} a, PCF_BOB {kind} b, PCF_TO_BOTH bool out[5]) {{"
+                    f"  {kind} q = (a | least) / (b | least);"
+                    "  out[0] = a / -1 == least, out[1] = q < 0, out[2] = least / b == least;"
+                    "  out[3] = q >> 8 < 0, out[4] = a % b == 0; }",
+                    level,
+                )
+                self.assertEqual(self.outputs("--sim", a=least, b=-1), {"out": [True] * 5})
+
+    def test_outputs_too_large_to_print_are_refused_before_the_run(self):
+        self.compile(
+            "void f(PCF_PUBLIC int n, PCF_ALICE int a, PCF_TO_BOB uint8_t out[n]) { abort(); }"
+        )
+        self.assert_withheld(self.run_in("--alice", "--listen=0", n=4 * 10**8, a=1), "1 GiB")
+
+    def test_the_simulation_notices_when_its_two_runs_differ(self):
+        text = self.folder / "wrong.pcfasm"
+        text.write_text(
+            'parameter "a" u32 from alice\nparameter "return" u32 to both\n'
+            "function @main(%a:64, %out:64)\n"
+            "    %x:32 = load %a\n    %y = add %x, 1 demand 1:32\n    store %out, 0, %y\n    return\n"
+        )
+        self.assertEqual(self.command("pcftool", "as", text, "-o", self.program).returncode, 0)
+        self.assertEqual(self.outputs("--sim", a=0), {"return": 1})
+        self.assert_withheld(self.run_in("--sim", a=4), "this is a bug in pcf")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,310 @@
+// Each entry follows its inputs (a, b): those on which it GIVES what it does natively, and those on
+// which it FAULTS at the line marked HERE.
+#include <pcf.h>
+#include <pcf/oblivious.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ENTRY(name) PCF_TO_BOTH long name(PCF_ALICE long a, PCF_BOB long b)
+
+typedef struct { int price[4], cost[4], count; } Book;
+typedef struct { char name[4]; char tail[4]; } Row;
+typedef struct { const int *items; long count; } Slice;
+
+static const int squares[6] = {0, 1, 4, 9, 16, 25};
+static const int *const shifted[2] = {squares - 100, squares + 2};
+
+// GIVES (3, 1) (1 << 40, (1 << 40) - 5) (-(1 << 62), -(1 << 62) - 2) (2**63 - 1, 2**63 - 3)
+// FAULTS (6, 0) (0, 1) (1 << 30, 0) (1 << 32, 0) (1 << 62, 0) (-(1 << 63), 0)
+ENTRY(far_and_back) {
+    return *(squares + a - b); // HERE
+}
+
+// GIVES (0, 101) (1, 3) (1, -2)
+// FAULTS (0, 3) (1, 4)
+ENTRY(from_an_initialiser) {
+    return shifted[a & 1][b]; // HERE
+}
+
+// GIVES (0, 0) (5, 5) (200, 1) (-200, 3) (1 << 33, 1 << 33) (1 << 33, 1)
+ENTRY(compared_far_outside) {
+    const int *p = squares + a, *q = squares + b;
+    return (p < q) + 2 * (p == q) + 4 * (p > squares + 6) + 8 * (p - q) + 16 * (p != NULL);
+}
+
+// GIVES (1, 0) (2, 0)
+ENTRY(public_steps_far_and_back) {
+    volatile long far = 1L << 62;
+    const int *p = squares + far;
+    return (p - far)[a & 3] + b;
+}
+
+// GIVES (0, 1) (1, 1) (1, 1 << 32) (1, -1)
+ENTRY(numbers_like_addresses) {
+    uint64_t ids[2] = {0x7000000140000000, 0x7000000240000004};
+    uint64_t id = (a ? ids[0] : ids[1]) + b;
+    return id ^ ids[b & 1] >> 3 ^ (id < 0x7000000200000000);
+}
+
+// FAULTS (7, 0x7000000140000000) (7, 0x7000000240000000) (7, 0x7000000340000000) (7, 0)
+ENTRY(an_input_is_no_pointer) {
+    return *(const int *)b + squares[a & 3]; // HERE
+}
+
+// GIVES (0, 0) (1, 0) (0, 1)
+// FAULTS (0, 1 << 30) (0, -(1 << 30)) (0, 4)
+ENTRY(aligned_through_an_integer) {
+    _Alignas(16) int one[4] = {1, 2, 3, 4}, other[4] = {5, 6, 7, (int)a};
+    uintptr_t first = (uintptr_t)one & ~(uintptr_t)15, second = (uintptr_t)other & ~(uintptr_t)15;
+    return *(int *)(first + b * sizeof(int)) + ((int *)second)[3]; // HERE
+}
+
+// GIVES (0, 1) (1, 1) (1, 0)
+ENTRY(chosen_by_arithmetic) {
+    int one[2] = {1, 2}, other[2] = {30, 40};
+    uintptr_t x = (uintptr_t)one, y = (uintptr_t)other, mask = -(uintptr_t)(a & 1);
+    int *sum = (int *)(x + (y - x) * (a & 1)), *mixed = (int *)((x & mask) | (y & ~mask));
+    int *crossed = (int *)((uintptr_t)one ^ (((uintptr_t)one ^ (uintptr_t)other) & mask));
+    sum[b & 1] += 100;
+    return 10000 * mixed[b & 1] + crossed[1];
+}
+
+// GIVES (0, 1) (1, 1) (1, 0)
+ENTRY(swapped_by_bytes) {
+    int one[2] = {1, 2}, other[2] = {30, 40}, *p = one, *q = other;
+    unsigned char *x = (unsigned char *)&p, *y = (unsigned char *)&q;
+    for (size_t i = 0; i < sizeof p; i++) {
+        unsigned char held = x[i];
+        if (a) x[i] = y[i], y[i] = held;
+    }
+    return 100 * p[b & 1] + q[0];
+}
+
+static Book book(long a) {
+    return (Book){{1, 2, 3, 4}, {(int)a, 60, 70, 80}, 3};
+}
+
+static Slice prices(const Book *b) {
+    return (Slice){b->price, 4};
+}
+
+// GIVES (9, 0) (9, 3)
+// FAULTS (9, 4) (9, -1) (9, 8)
+ENTRY(member_returned_in_a_struct) {
+    Book b2 = book(a);
+    Slice slices[2] = {prices(&b2), prices(&b2)};
+    return slices[a & 1].items[b]; // HERE
+}
+
+// GIVES (9, 0) (9, 3)
+// FAULTS (9, 4)
+ENTRY(member_stepped_under_conditions) {
+    Book own = book(a);
+    const int *p = own.price;
+    for (int i = 0; i < 8; i++)
+        if (i < b) p++;
+    return *p; // HERE
+}
+
+// GIVES (9, 0) (9, 3)
+// FAULTS (9, 4) (9, -1)
+ENTRY(member_through_an_integer) {
+    Book own = book(a);
+    return *(int *)((uintptr_t)&own.price + b * 4); // HERE
+}
+
+// GIVES (1, 0) (1, 3) (0, 2)
+// FAULTS (1, 4) (2, 0) (0, -1)
+ENTRY(member_of_a_secret_element) {
+    Book books[2] = {book(5), book(6)};
+    int *p = books[a].cost;
+    p[b] = -1; // HERE
+    long sum = 0;
+    for (int i = 0; i < books[1].count; i++) sum = 100 * sum + books[0].cost[i] + books[1].cost[i];
+    return sum;
+}
+
+// GIVES (9, 0) (9, 5) (9, 8)
+// FAULTS (9, 9)
+ENTRY(converted_to_the_enclosing_struct) {
+    Book own = book(a);
+    void *member = own.cost;
+    Book *whole = (Book *)((char *)member - offsetof(Book, cost));
+    return ((int *)whole)[b]; // HERE
+}
+
+// GIVES (9, 0) (9, 1)
+// FAULTS (9, 2)
+ENTRY(converted_to_its_own_element) {
+    struct { Row rows[2], hidden; } table = {{{"ab", "c"}, {"de", "f"}}, {{(char)a}, ""}};
+    void *rows = table.rows;
+    return ((Row *)rows)[b].name[0]; // HERE
+}
+
+// GIVES (9, 0)
+ENTRY(public_index_crosses_members) {
+    Book own = book(a);
+    int *p = own.price;
+    long sum = b;
+    for (int i = 0; i < 8; i++) sum += p[i];
+    return sum;
+}
+
+// GIVES (9, 0) (9, 5)
+// FAULTS (9, 6) (9, -1)
+ENTRY(flexible_member) {
+    struct Counted { int count, items[]; } *list = calloc(1, sizeof *list + 6 * sizeof(int));
+    list->count = 6;
+    list->items[b] = (int)a; // HERE
+    long sum = 0;
+    for (int i = 0; i < list->count; i++) sum += (i + 1) * list->items[i];
+    free(list);
+    return sum;
+}
+
+static void swap(int *x, int *y) {
+    int held = *x;
+    *x = *y;
+    *y = held;
+}
+
+static long rows_of(int m, long a, long b) {
+    int grid[3][m];
+    for (int i = 0; i < 3 * m; i++) ((int *)grid)[i] = i;
+    swap(&grid[1][0], &grid[1][a]);
+    return grid[1][b] + grid[1][0]; // HERE variable_rows
+}
+
+// GIVES (0, 0) (3, 3) (2, 1)
+// FAULTS (0, 4) (0, -1)
+ENTRY(variable_rows) {
+    return rows_of(4, a, b);
+}
+
+// GIVES (0, 0) (11, 3) (5, 4)
+ENTRY(flat_and_column_walks) {
+    int grid[3][4];
+    int *flat = &grid[0][0];
+    for (int i = 0; i < 12; i++) flat[i] = i * i;
+    int *column = &grid[0][b & 3], *end = &grid[1][b > 0 ? b : 1];
+    return flat[a] + 100 * column[8] + 10000 * end[-1];
+}
+
+// GIVES (0, 0) (1, 2) (1, 1)
+// FAULTS (2, 0) (-1, 0)
+ENTRY(strings_in_chosen_rows) {
+    char names[2][2][4] = {{"a", "bcd"}, {"ef", "ghi"}};
+    return strlen(names[0][a] + (a & b)) + 10 * !strcmp(names[1][b & 1], "ghi"); // HERE
+}
+
+// GIVES (1, 0) (3, 0)
+// FAULTS (4, 0) (6, 0)
+ENTRY(copy_overruns_a_member) {
+    char text[8] = "abcdefg";
+    text[a & 7] = 0;
+    Row row = {"", "xyz"};
+    strcpy(row.name, text); // HERE
+    return (long)strlen(row.name) + row.tail[b & 3];
+}
+
+// GIVES (1, 0) (1, 5)
+// FAULTS (0, 0) (0, 2)
+ENTRY(maybe_null) {
+    const int *p = a ? squares : NULL;
+    return p[b]; // HERE
+}
+
+// GIVES (0, 0) (0, 1) (1, 0)
+// FAULTS (1, 1)
+ENTRY(maybe_freed) {
+    int *p = malloc(sizeof *p), result = 0;
+    *p = 7;
+    if (a) free(p);
+    if (b) result = *p; // HERE
+    return result;
+}
+
+// GIVES (0, 0) (0, 1) (1, 0)
+// FAULTS (1, 1)
+ENTRY(maybe_freed_twice) {
+    int *p = malloc(4), *q = malloc(4);
+    free(a ? p : q);
+    if (b) free(p); // HERE
+    return a;
+}
+
+// GIVES (0, 0) (1, 1) (0, 2)
+// FAULTS (0, 3)
+ENTRY(chosen_allocation_resized) {
+    int *small = calloc(1, sizeof(int)), *large = calloc(5, sizeof(int));
+    small[0] = 1, large[0] = 20, large[1] = 30;
+    int *p = realloc(a ? large : small, 3 * sizeof(int));
+    if (!a) p[1] = 0;
+    p[2] = 400;
+    return p[0] + p[b]; // HERE
+}
+
+static int *local_of(long a) {
+    int own = (int)a, *p = &own;
+    return p;
+}
+
+// GIVES (0, 0)
+// FAULTS (1, 0)
+ENTRY(maybe_dangling) {
+    int live = 5;
+    int *p = a ? local_of(b) : &live;
+    return *p; // HERE
+}
+
+// GIVES (0, 0)
+// FAULTS (1, 0)
+ENTRY(public_fault_under_a_secret) {
+    volatile int beyond = 6;
+    if (a) return squares[beyond]; // HERE
+    return b;
+}
+
+// GIVES (0, 0)
+// FAULTS (1, 0)
+ENTRY(write_to_a_constant) {
+    int own[6] = {0};
+    int *p = a ? (int *)squares : own;
+    p[b] = 1; // HERE
+    return own[0];
+}
+
+// FAULTS (0, 0) (3, 0)
+ENTRY(loop_after_a_certain_fault) {
+    const int *p = squares + 300 + (unsigned char)a;
+    long steps = b;
+    while (*p == 0) steps++; // HERE
+    return steps;
+}
+
+// GIVES (7, 2) (-7, 2)
+// FAULTS (7, 0) (0, 0)
+ENTRY(zero_divisor) {
+    return a % b; // HERE
+}
+
+// GIVES (0, 0)
+// FAULTS (1, 0)
+ENTRY(public_zero_divisor_under_a_secret) {
+    volatile long zero = 0;
+    return a ? b / zero : 4; // HERE
+}
+
+static bool less(const void *x, const void *y) {
+    return *(const long *)x < *(const long *)y;
+}
+
+// GIVES (1, 9) (5, 6)
+// FAULTS (6, 9) (1, 5)
+ENTRY(merge_of_unsorted_runs) {
+    long all[4] = {a, 5, 6, b};
+    pcf_merge(all, 2, 2, sizeof *all, less); // HERE
+    return all[0] + 100 * all[3];
+}
