@@ -45,6 +45,36 @@ void checkVariable(const VarDecl &variable) {
                   "'" + variable.getNameAsString() + "'", variable.getLocation());
 }
 
+// Joins the terms as a tree of the least depth. Link i lies between terms i and i + 1.
+Expr *balanced(llvm::ArrayRef<Expr *> terms, llvm::ArrayRef<BinaryOperator *> links) {
+    if (links.empty()) return terms.front();
+    const size_t middle = links.size() / 2;
+    links[middle]->setLHS(balanced(terms.take_front(middle + 1), links.take_front(middle)));
+    links[middle]->setRHS(balanced(terms.drop_front(middle + 1), links.drop_front(middle + 1)));
+    return links[middle];
+}
+
+// Clang tries to evaluate the left side of each && and ||, and so goes down a long chain once for
+// every term. The grouping makes no difference to the branches that it generates.
+void regroupLongChain(BinaryOperator &last) {
+    constexpr size_t longChain = 64;
+    std::vector<Expr *> terms;
+    std::vector<BinaryOperator *> links;
+    Expr *rest = last.getLHS();
+    for (BinaryOperator *link = nullptr;
+         (link = llvm::dyn_cast<BinaryOperator>(rest->IgnoreParens())) &&
+         link->getOpcode() == last.getOpcode();
+         rest = link->getLHS()) {
+        terms.push_back(link->getRHS());
+        links.push_back(link);
+    }
+    if (links.size() < longChain) return;
+    terms.push_back(rest);
+    std::ranges::reverse(terms);
+    std::ranges::reverse(links);
+    last.setLHS(balanced(terms, links));
+}
+
 class BodyRewriter {
 public:
     explicit BodyRewriter(FunctionDecl &owner) : function(owner), ast(owner.getASTContext()) {}
@@ -63,6 +93,7 @@ public:
         // Decide on the operands as they were written, and change them once they are rewritten.
         auto *binary = llvm::dyn_cast<BinaryOperator>(&statement);
         auto *cast = llvm::dyn_cast<CastExpr>(&statement);
+        if (binary != nullptr && binary->isLogicalOp()) regroupLongChain(*binary);
         const bool hidesRight = binary != nullptr && mayFoldToPoison(*binary);
         const bool hidesSource = cast != nullptr && foldsToPoison(*cast);
         for (Stmt *child : statement.children())

@@ -140,28 +140,64 @@ static void update_queue(machine *m) {
     paths *p = &m->paths;
     frame *f = top_frame(m);
     p->newest_arrival = p->waiting.count > 0 ? p->waiting.items[p->waiting.count - 1]->arrival : 0;
-    f->first_waiting = PCF_NONE;
-    for (size_t i = f->waiting_base; i < p->waiting.count; i++)
-        f->first_waiting = MIN(f->first_waiting, p->waiting.items[i]->block);
+    f->first_waiting =
+        p->queue.count > f->waiting_base ? p->queue.items[p->queue.count - 1]->block : PCF_NONE;
+}
+
+// Where the frame's path at `block` is in the queue, or would go.
+static size_t place_in_queue(machine *m, uint32_t block) {
+    size_t low = top_frame(m)->waiting_base, high = m->paths.queue.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (m->paths.queue.items[middle]->block > block)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static size_t place_by_arrival(const paths *p, uint64_t arrival) {
+    size_t low = 0, high = p->waiting.count - 1;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (p->waiting.items[middle]->arrival < arrival)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void remove_path(waiting_path **items, size_t *count, size_t at) {
+    if (at < --*count)
+        memmove((void *)(items + at), (const void *)(items + at + 1),
+                (*count - at) * sizeof *items);
 }
 
 // Null if no path waits at the block.
 static waiting_path *dequeue(machine *m, uint32_t block) {
     paths *p = &m->paths;
-    for (size_t i = p->waiting.count; i-- > top_frame(m)->waiting_base;) {
-        waiting_path *path = p->waiting.items[i];
-        if (path->block != block) continue;
-        for (p->waiting.count--; i < p->waiting.count; i++)
-            p->waiting.items[i] = p->waiting.items[i + 1];
-        update_queue(m);
-        return path;
-    }
-    return NULL;
+    size_t at = place_in_queue(m, block);
+    if (at == p->queue.count || p->queue.items[at]->block != block) return NULL;
+    waiting_path *path = p->queue.items[at];
+    remove_path(p->queue.items, &p->queue.count, at);
+    remove_path(p->waiting.items, &p->waiting.count, place_by_arrival(p, path->arrival));
+    update_queue(m);
+    return path;
 }
 
 static void enqueue(machine *m, waiting_path *path) {
-    path->arrival = ++m->paths.time;
-    *ARRAY_ADD(m, m->paths.waiting) = path;
+    paths *p = &m->paths;
+    path->arrival = ++p->time;
+    *ARRAY_ADD(m, p->waiting) = path;
+    size_t at = place_in_queue(m, path->block), later = p->queue.count - at;
+    *ARRAY_ADD(m, p->queue) = path;
+    if (later > 0) {
+        waiting_path **place = p->queue.items + at;
+        memmove((void *)(place + 1), (const void *)place, later * sizeof *place);
+        *place = path;
+    }
     update_queue(m);
 }
 

@@ -45,6 +45,7 @@ typedef struct waiting_path {
 
 typedef struct paths {
     ARRAY(waiting_path *) waiting; // of every frame, by arrival
+    ARRAY(waiting_path *) queue;   // the same by frame, and then from the last block to the first
     ARRAY(waiting_path *) spare;
     path_condition condition;
     uint64_t time;           // rises at each arrival

@@ -27,6 +27,7 @@ add_library(pcf_passes STATIC
     ShareComparisons.cpp
     Simplify.cpp
     SpreadExtrema.cpp
+    Ssa.cpp
     ThreadBranches.cpp
     UnwindLoops.cpp)
 target_link_libraries(pcf_passes PUBLIC pcf_format pcf_llvm)

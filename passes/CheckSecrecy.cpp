@@ -93,28 +93,39 @@ private:
                "its condition", conditionOf(exits.front()));
     }
 
+    // Finds, for each block, the nearest arm of a secret branch that it lies in.
+    void findSecretArms() {
+        for (const DomTreeNode *node : drop_begin(depth_first(dominators.getRootNode()))) {
+            const BasicBlock *head = node->getIDom()->getBlock();
+            const Instruction *branch = head->getTerminator();
+            const bool isArm = branch->getNumSuccessors() == 2 &&
+                               is_contained(successors(head), node->getBlock()) &&
+                               secrecy.at(branch->getOperandUse(0)).isSecret() &&
+                               dominators.dominates({head, node->getBlock()}, node->getBlock());
+            const DomTreeNode *arm = isArm ? node : secretArms.lookup(head);
+            secretArms[node->getBlock()] = arm;
+        }
+    }
+
     void checkReveal(const Instruction &reveal) {
+        if (secretArms.empty()) findSecretArms();
         const BasicBlock *block = reveal.getParent();
-        for (const DomTreeNode *node = dominators.getNode(block); node; node = node->getIDom()) {
-            const Instruction *branch = node->getBlock()->getTerminator();
-            if (node->getBlock() == block || branch->getNumSuccessors() != 2) continue;
-            const SecrecyFact condition = secrecy.at(branch->getOperandUse(0));
-            for (unsigned side = 0; condition.isSecret() && side < 2; side++) {
-                if (!dominators.dominates({node->getBlock(), branch->getSuccessor(side)}, block) ||
-                    !canReturnAvoiding(branch->getSuccessor(1 - side), block)) {
-                    continue;
-                }
-                refuse(reveal,
-                       "pcf_reveal under a secret condition would disclose that condition; choose "
-                       "the value under the condition, and reveal it afterwards",
-                       "the condition", condition);
-                return;
-            }
+        for (const DomTreeNode *arm = secretArms.lookup(block); arm;
+             arm = secretArms.lookup(arm->getIDom()->getBlock())) {
+            const Instruction *branch = arm->getIDom()->getBlock()->getTerminator();
+            const unsigned other = branch->getSuccessor(0) == arm->getBlock() ? 1 : 0;
+            if (!canReturnAvoiding(branch->getSuccessor(other), block)) continue;
+            refuse(reveal,
+                   "pcf_reveal under a secret condition would disclose that condition; choose "
+                   "the value under the condition, and reveal it afterwards",
+                   "the condition", secrecy.at(branch->getOperandUse(0)));
+            return;
         }
     }
 
     const Function &function;
     DominatorTree dominators;
+    DenseMap<const BasicBlock *, const DomTreeNode *> secretArms;
     const Secrecy &secrecy;
     Diagnostics &diagnostics;
 };

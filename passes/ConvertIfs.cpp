@@ -124,14 +124,12 @@ public:
     explicit IfConverter(const Secrecy &analysis) : secrecy(analysis) {}
 
     void convertLogic(Function &function) const {
-        DominatorTree dominators(function);
+        const DominatorTree dominators(function); // no join that remains changes its dominator
         for (BasicBlock &join : function) {
             if (!hasSingleElement(join.phis()) || !join.front().getType()->isIntegerTy(1)) continue;
             Logic logic{
                 dominators.getNode(&join)->getIDom()->getBlock(), &*join.phis().begin(), {}};
-            if (!logic.collect(logic.head, 0) || !isWorthwhile(logic)) continue;
-            logic.flatten();
-            dominators.recalculate(function);
+            if (logic.collect(logic.head, 0) && isWorthwhile(logic)) logic.flatten();
         }
     }
 
@@ -228,7 +226,10 @@ private:
         for (BasicBlock *arm : diamond.arms) {
             if (arm != head) arm->eraseFromParent();
         }
-        MergeBlockIntoPredecessor(diamond.join);
+        if (!diamond.join->getSinglePredecessor()) return;
+        FoldSingleEntryPHINodes(diamond.join);
+        // A longer block is no arm, and a row of `if`s would move it once for each.
+        if (hasNItemsOrLess(*diamond.join, maxArmSize)) MergeBlockIntoPredecessor(diamond.join);
     }
 
     // Returns the select that now chooses the update, or null if there is none.

@@ -4,9 +4,12 @@
 
 #include "passes/Ir.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ValueMap.h>
+
+#include <queue>
 
 namespace pcf {
 
@@ -40,26 +43,53 @@ protected:
         if (!isNew && !join(entry->second.fact, fact)) return;
         // A counter loses one bit each time round, which is too slow for the widest integers.
         if (++entry->second.changes > maxChanges) join(entry->second.fact, assume(value));
-        for (const llvm::User *user : value->users())
-            pending.insert(llvm::cast<llvm::Instruction>(user));
+        for (const llvm::User *user : value->users()) revisit(*llvm::cast<llvm::Instruction>(user));
     }
 
-    // May be called again after facts have been weakened.
+    // Told of each conditional branch, and again whenever its condition may have weakened.
+    virtual void noteBranch(const llvm::BranchInst & /*branch*/) {}
+
+    void revisit(const llvm::Instruction &instruction) {
+        const unsigned position = positions.lookup(&instruction);
+        if (isPending.test(position)) return;
+        isPending.set(position);
+        pending.emplace(position > reached.second ? reached.first : reached.first + 1, position);
+    }
+
     void solve(const llvm::Module &module) {
+        for (const llvm::Function &function : module) {
+            for (const llvm::Instruction &each : llvm::instructions(function)) {
+                positions[&each] = ordered.size();
+                ordered.push_back(&each);
+            }
+        }
+        isPending.resize(ordered.size());
+        reached = {0, ordered.size()};
+        for (const llvm::Instruction *instruction : ordered) revisit(*instruction);
         for (const llvm::Function &function : module) {
             for (const llvm::Argument &parameter : function.args()) {
                 if (hasUnknownCallers(function)) weaken(&parameter, assume(&parameter));
             }
-            for (const llvm::Instruction &each : llvm::instructions(function))
-                pending.insert(&each);
         }
+        settle();
+    }
+
+    // Works through what has weakened. It sweeps the module in order, so that a phi of many values
+    // is visited once after they have all changed.
+    void settle() {
         while (!pending.empty()) {
-            for (const llvm::Instruction *instruction : pending.takeVector()) visit(*instruction);
+            reached = pending.top();
+            pending.pop();
+            isPending.reset(reached.second);
+            visit(*ordered[reached.second]);
         }
+        reached.second = ordered.size();
     }
 
 private:
     static constexpr unsigned maxChanges = 40;
+
+    using Turn = std::pair<unsigned, unsigned>; // a sweep, and a position in it
 
     struct Entry {
         Fact fact;
@@ -80,6 +110,8 @@ private:
             for (const Argument &parameter : callee->args()) {
                 flow(instruction.getOperandUse(parameter.getArgNo()), &parameter);
             }
+        } else if (const auto *branch = dyn_cast<BranchInst>(&instruction)) {
+            if (branch->isConditional()) noteBranch(*branch);
         } else if (isa<PHINode>(instruction)) {
             for (const Use &incoming : instruction.operands()) flow(incoming, &instruction);
         } else if (isa<ReturnInst>(instruction) && instruction.getNumOperands() != 0) {
@@ -95,7 +127,11 @@ private:
     }
 
     llvm::ValueMap<const llvm::Value *, Entry> entries; // follows the passes' replacements
-    llvm::SetVector<const llvm::Instruction *> pending;
+    std::vector<const llvm::Instruction *> ordered;
+    llvm::DenseMap<const llvm::Instruction *, unsigned> positions;
+    llvm::BitVector isPending;
+    std::priority_queue<Turn, std::vector<Turn>, std::greater<>> pending;
+    Turn reached;
 };
 
 } // namespace pcf

@@ -34,6 +34,9 @@ constexpr unsigned maxPredicate = 400;
 constexpr unsigned maxGrowthForSpeed = 1000; // of one caller
 constexpr unsigned maxGrowthForPredicates = 20000;
 
+// Each inlined instruction records all the calls that it came through.
+constexpr unsigned maxNesting = 12;
+
 bool hasLocals(const Function &function) {
     return any_of(instructions(function), IsaPred<AllocaInst>);
 }
@@ -98,6 +101,12 @@ void inlineCall(CallInst &call) {
     replaceAndErase(call, result);
 }
 
+struct Measures {
+    unsigned size = 0;
+    unsigned loopDepth = 0;
+    unsigned nesting = 0; // of the calls that have been inlined into it
+};
+
 using Policy = function_ref<bool(const CallInst &call, const Function &callee, unsigned size)>;
 
 // Visits callees before callers, so that a function is judged in its final form.
@@ -114,6 +123,7 @@ void inlineChosen(Module &module, unsigned maxGrowth, Policy wanted) {
             }
         }
     }
+    DenseMap<const Function *, Measures> finished;
     for (Function *caller : order) {
         if (caller->getName() == entryFunctionName) continue; // it runs once
         SmallVector<CallInst *> calls;
@@ -125,20 +135,26 @@ void inlineChosen(Module &module, unsigned maxGrowth, Policy wanted) {
         }
         const unsigned depth = deepestLoop(*caller);
         unsigned growth = 0;
+        unsigned nesting = 0;
         for (CallInst *call : calls) {
-            Function &callee = *call->getCalledFunction();
-            const unsigned size = callee.getInstructionCount();
-            if (growth + size > maxGrowth || !wanted(*call, callee, size) ||
-                depth + deepestLoop(callee) > PCF_MAX_LOOP_DEPTH) {
+            const Function &callee = *call->getCalledFunction();
+            const Measures measures = finished.lookup(&callee);
+            if (growth + measures.size > maxGrowth || measures.nesting >= maxNesting ||
+                depth + measures.loopDepth > PCF_MAX_LOOP_DEPTH ||
+                !wanted(*call, callee, measures.size)) {
                 continue;
             }
             inlineCall(*call);
-            growth += size;
+            growth += measures.size;
+            nesting = std::max(nesting, measures.nesting + 1);
         }
-        if (growth == 0) continue;
-        simplify(*caller);
-        promoteLocals(*caller);
-        threadBranches(*caller);
+        if (growth > 0) {
+            simplify(*caller);
+            promoteLocals(*caller);
+            threadBranches(*caller);
+        }
+        finished[caller] = {caller->getInstructionCount(),
+                            growth > 0 ? deepestLoop(*caller) : depth, nesting};
     }
     deleteUncalledFunctions(module);
 }

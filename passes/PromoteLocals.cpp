@@ -4,12 +4,11 @@
 // and lets a variable that was never set take any value, another's secret included.
 #include "passes/Ir.h"
 #include "passes/Passes.h"
+#include "passes/Ssa.h"
 
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include <map>
 
@@ -187,8 +186,7 @@ SmallVector<AllocaInst *> localsOf(Function &function, bool promotable) {
     for (Instruction &instruction : instructions(function)) {
         auto *local = dyn_cast<AllocaInst>(&instruction);
         if (!local) continue;
-        const bool isScalar = !local->isArrayAllocation() && isAllocaPromotable(local);
-        if (isScalar == promotable) locals.push_back(local);
+        if (isScalarLocal(*local) == promotable) locals.push_back(local);
     }
     return locals;
 }
@@ -196,16 +194,11 @@ SmallVector<AllocaInst *> localsOf(Function &function, bool promotable) {
 } // namespace
 
 void promoteLocals(Function &function) {
-    DominatorTree dominators(function);
     // Promoting a pointer can free the local that it pointed to.
     for (bool changed = true; changed;) {
         const SmallVector<AllocaInst *> scalars = localsOf(function, true);
-        for (AllocaInst *local : scalars) {
-            IRBuilder<>(local->getNextNode())
-                .CreateStore(Constant::getNullValue(local->getAllocatedType()), local);
-        }
         changed = !scalars.empty();
-        if (changed) PromoteMemToReg(scalars, dominators);
+        if (changed) moveToRegisters(function, scalars);
         for (AllocaInst *local : localsOf(function, false)) changed |= Splitter(*local).split();
     }
 }

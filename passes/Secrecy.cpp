@@ -1,6 +1,5 @@
 #include "passes/Secrecy.h"
 
-#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/ConstantRange.h>
@@ -122,42 +121,69 @@ Secrecy::Secrecy(Module &module, const Signature &programSignature) : signature(
             readOnlyParameters[&parameter] = isInput && isOnlyRead(parameter) ? index : PCF_NONE;
         }
     }
+    std::map<const Function *, PostDominatorTree> postDominators;
     for (Function &function : module) {
-        if (!function.isDeclaration()) loops[&function].analyze(DominatorTree(function));
+        if (function.isDeclaration()) continue;
+        loops[&function].analyze(DominatorTree(function));
+        if (function.size() > 1) postDominators.try_emplace(&function, function);
     }
-    for (bool changed = true; changed;) {
-        solve(module);
-        changed = false;
-        for (Function &function : module) changed |= followSecretBranches(function);
+    solve(module);
+    while (!changedBranches.empty()) {
+        // Later branches come first, as earlier ones can then step over what those have marked.
+        const std::vector<const BranchInst *> branches = std::exchange(changedBranches, {});
+        for (const BranchInst *branch : reverse(branches)) {
+            const BasicBlock &block = *branch->getParent();
+            if (at(branch->getOperandUse(0)).isPublic() || !secretBranches.insert(&block).second)
+                continue;
+            followSecretBranch(block, postDominators.at(block.getParent()));
+        }
+        settle();
+    }
+    marked.clear();
+}
+
+void Secrecy::noteBranch(const BranchInst &branch) {
+    changedBranches.push_back(&branch);
+}
+
+// Marks what lies between a doubtful branch and the block where all its paths have met.
+void Secrecy::followSecretBranch(const BasicBlock &block, const PostDominatorTree &postDominators) {
+    const Loop *own = loopsOf(*block.getParent()).getLoopFor(&block);
+    const DomTreeNode *end = postDominators.getNode(&block)->getIDom();
+    SmallSetVector<const BasicBlock *, 16> between(succ_begin(&block), succ_end(&block));
+    for (size_t next = 0; next < between.size(); next++) {
+        const BasicBlock *reachedBlock = between[next];
+        if (reachedBlock == end->getBlock()) continue;
+        Marked &earlier = marked[reachedBlock];
+        // A branch outside this loop did not ask whether the paths repeat it.
+        if (!earlier.end || (own && !own->contains(earlier.loop))) {
+            markMerge(*reachedBlock);
+            between.insert(succ_begin(reachedBlock), succ_end(reachedBlock));
+        } else if (earlier.end->getLevel() > end->getLevel()) {
+            between.insert(earlier.end->getBlock());
+        } else {
+            continue;
+        }
+        earlier = {end, own};
+    }
+    if (end->getBlock()) markMerge(*end->getBlock());
+    for (const Loop *loop = own; loop; loop = loop->getParentLoop()) {
+        const BasicBlock *header = loop->getHeader();
+        if (!loop->contains(end->getBlock()) || header == end->getBlock() ||
+            between.contains(header))
+            markSecretExit(*loop);
     }
 }
 
-// Marks what lies between each newly doubtful branch and the block where all its paths have met.
-bool Secrecy::followSecretBranches(Function &function) {
-    std::optional<PostDominatorTree> postDominators;
-    for (const BasicBlock &block : function) {
-        const auto *branch = dyn_cast<BranchInst>(block.getTerminator());
-        if (!branch || branch->isUnconditional() || at(branch->getOperandUse(0)).isPublic() ||
-            !secretBranches.insert(&block).second) {
-            continue;
-        }
-        if (!postDominators) postDominators.emplace(function);
-        const BasicBlock *end = postDominators->getNode(&block)->getIDom()->getBlock();
-        df_iterator_default_set<const BasicBlock *> seen;
-        if (end) {
-            seen.insert(end);
-            markMerge(*end);
-        }
-        for (const BasicBlock *first : successors(&block)) {
-            for (const BasicBlock *between : depth_first_ext(first, seen)) markMerge(*between);
-        }
-        for (const Loop *loop = loopsOf(function).getLoopFor(&block);
-             loop && (!end || !loop->contains(end) || seen.contains(loop->getHeader()));
-             loop = loop->getParentLoop()) {
-            loopsWithSecretExits.insert(loop);
+void Secrecy::markSecretExit(const Loop &loop) {
+    if (!loopsWithSecretExits.insert(&loop).second) return;
+    for (const BasicBlock *block : loop.blocks()) {
+        for (const Instruction &instruction : *block) {
+            for (const User *user : instruction.users()) {
+                if (!loop.contains(cast<Instruction>(user))) revisit(*cast<Instruction>(user));
+            }
         }
     }
-    return postDominators.has_value();
 }
 
 void Secrecy::markMerge(const BasicBlock &block) {

@@ -5,6 +5,7 @@
 #include "passes/ForwardAnalysis.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/PostDominators.h>
 
 #include <map>
 
@@ -48,16 +49,27 @@ private:
     [[nodiscard]] SecrecyFact assume(const llvm::Value *value) const override;
     [[nodiscard]] SecrecyFact transfer(const llvm::Instruction &instruction) const override;
     bool join(SecrecyFact &fact, const SecrecyFact &other) const override;
+    void noteBranch(const llvm::BranchInst &branch) override;
 
     [[nodiscard]] SecrecyFact apply(const llvm::Instruction &instruction,
                                     OperandFacts factOf) const;
     [[nodiscard]] SecrecyFact load(const llvm::LoadInst &access, const SecrecyFact &address) const;
     [[nodiscard]] SecrecyFact unwind(const llvm::Use &use, const llvm::Loop &loop,
                                      unsigned depth) const;
-    bool followSecretBranches(llvm::Function &function);
+    void followSecretBranch(const llvm::BasicBlock &block,
+                            const llvm::PostDominatorTree &postDominators);
+    void markSecretExit(const llvm::Loop &loop);
     void markMerge(const llvm::BasicBlock &block);
 
+    // All that a block leads to before `end` is marked, for a branch in `loop`.
+    struct Marked {
+        const llvm::DomTreeNode *end = nullptr;
+        const llvm::Loop *loop = nullptr;
+    };
+
     const Signature &signature;
+    std::vector<const llvm::BranchInst *> changedBranches;
+    llvm::DenseMap<const llvm::BasicBlock *, Marked> marked;
     llvm::DenseMap<const llvm::Value *, uint32_t> readOnlyParameters;
     std::map<const llvm::Function *, llvm::LoopInfo> loops;
     llvm::SmallPtrSet<const llvm::BasicBlock *, 16> secretBranches;

@@ -159,19 +159,60 @@ bool foldBranch(BasicBlock &block) {
     return ConstantFoldTerminator(&block);
 }
 
-bool foldForwarder(BasicBlock &block) {
+bool isForwarder(const BasicBlock &block) {
     const BasicBlock *target = block.getSingleSuccessor();
-    if (!target || block.isEntryBlock() || !block.getFirstNonPHI()->isTerminator()) return false;
+    if (!target || target == &block || block.isEntryBlock() ||
+        !block.getFirstNonPHI()->isTerminator())
+        return false;
     // Paths join before a loop's header, not in it.
-    const bool joinsAtLoop =
-        primitiveOf(target->getFirstNonPHI()) == Primitive::Loop && !block.getSinglePredecessor();
-    return !joinsAtLoop && TryToSimplifyUncondBranchFromEmptyBlock(&block);
+    return primitiveOf(target->getFirstNonPHI()) != Primitive::Loop || block.getSinglePredecessor();
+}
+
+// The usual case, where none of the forwarder's predecessors leads to its target as well. LLVM's
+// utility would go through all the target's, of which a long `switch` has thousands.
+bool bypass(BasicBlock &block) {
+    BasicBlock *target = block.getSingleSuccessor();
+    const SmallVector<BasicBlock *> sources(predecessors(&block));
+    const auto isOnlyForwarded = [&](const PHINode &phi) {
+        return all_of(phi.uses(), [&](const Use &use) {
+            const auto *user = dyn_cast<PHINode>(use.getUser());
+            return user && user->getIncomingBlock(use) == &block;
+        });
+    };
+    if (sources.empty() || target->getSinglePredecessor() ||
+        !all_of(block.phis(), isOnlyForwarded) ||
+        any_of(sources, [&](BasicBlock *from) { return is_contained(successors(from), target); })) {
+        return false;
+    }
+    for (PHINode &phi : target->phis()) {
+        const int index = phi.getBasicBlockIndex(&block);
+        Value *value = phi.getIncomingValue(index);
+        const auto *own = dyn_cast<PHINode>(value);
+        if (own && own->getParent() != &block) own = nullptr;
+        phi.setIncomingBlock(index, own ? own->getIncomingBlock(0) : sources[0]);
+        phi.setIncomingValue(index, own ? own->getIncomingValue(0) : value);
+        for (unsigned i = 1; i < sources.size(); i++) {
+            phi.addIncoming(own ? own->getIncomingValue(i) : value,
+                            own ? own->getIncomingBlock(i) : sources[i]);
+        }
+    }
+    for (BasicBlock *from : sources) from->getTerminator()->replaceSuccessorWith(&block, target);
+    block.eraseFromParent();
+    return true;
+}
+
+bool foldForwarder(BasicBlock &block) {
+    return isForwarder(block) && (bypass(block) || TryToSimplifyUncondBranchFromEmptyBlock(&block));
 }
 
 bool foldBlocks(Function &function) {
     bool changed = false;
     for (BasicBlock &block : function) changed |= foldBranch(block);
     changed |= EliminateUnreachableBlocks(function);
+    // The joins of an `else if` chain go outermost first, so that each edge moves once.
+    for (BasicBlock *block : to_vector(make_pointer_range(reverse(function)))) {
+        if (block->hasNPredecessorsOrMore(2) && isForwarder(*block)) changed |= bypass(*block);
+    }
     for (BasicBlock &block : make_early_inc_range(function)) {
         changed |= MergeBlockIntoPredecessor(&block) || foldForwarder(block);
     }

@@ -241,16 +241,43 @@ void tagIfGuard(BasicBlock *from, const Steps &steps) {
         setTag(*from->getTerminator(), helperTag, APInt(1, 1));
 }
 
-using Planner = Steps (*)(BasicBlock *from, BasicBlock *block, const LoopInfo &loops);
+// A change to a loop's shape leaves LoopInfo wrong about the loops around it and within it, which
+// must wait for the next round. A loop takes one change a round, or a few if it is long.
+class LoopQuotas {
+public:
+    [[nodiscard]] bool allows(const Loop *loop) const {
+        if (!loop || surrounding.contains(loop) ||
+            changes.lookup(loop) > loop->getNumBlocks() / blocksPerChange) {
+            return false;
+        }
+        while ((loop = loop->getParentLoop())) {
+            if (changes.contains(loop)) return false;
+        }
+        return true;
+    }
+
+    void charge(const Loop *loop) {
+        changes[loop]++;
+        while ((loop = loop->getParentLoop())) surrounding.insert(loop);
+    }
+
+private:
+    static constexpr unsigned blocksPerChange = 32;
+
+    DenseMap<const Loop *, unsigned> changes;
+    SmallPtrSet<const Loop *, 8> surrounding;
+};
+
+using Planner = function_ref<Steps(BasicBlock *from, BasicBlock *block)>;
 
 // Returns how many edges it threaded.
-size_t threadEdges(Function &function, const LoopInfo &loops, Planner plan, size_t limit) {
+size_t threadEdges(Function &function, size_t limit, Planner plan) {
     size_t count = 0;
     for (BasicBlock &block : function) {
         if (!isa<PHINode>(block.front())) continue;
         for (BasicBlock *from : SmallVector<BasicBlock *>(predecessors(&block))) {
             if (count == limit || block.getSinglePredecessor()) break;
-            const Steps steps = plan(from, &block, loops);
+            const Steps steps = plan(from, &block);
             tagIfGuard(from, steps);
             for (const Step &step : steps) from = copyForEdge(from, step.block, step.taken);
             if (!steps.empty()) count++;
@@ -307,21 +334,38 @@ bool splitOnlyExit(const Loop &loop) {
     return true;
 }
 
+// Makes the changes of the first kind that there are any of, and returns how many.
+size_t threadOneRound(Function &function, size_t limit) {
+    const LoopInfo loops{DominatorTree(function)};
+    size_t changes = threadEdges(function, limit, [&](BasicBlock *from, BasicBlock *block) {
+        return stepsTowardBranch(from, block, loops);
+    });
+    if (changes > 0) return changes;
+
+    LoopQuotas quotas;
+    changes = threadEdges(function, limit, [&](BasicBlock *from, BasicBlock *block) {
+        const Loop *loop = loops.getLoopFor(block);
+        const Steps steps = quotas.allows(loop) ? stepsOutOfLoop(from, block, loops) : Steps();
+        if (!steps.empty()) quotas.charge(loop);
+        return steps;
+    });
+    if (changes > 0) return changes;
+
+    for (const Loop *loop : loops.getLoopsInPreorder()) {
+        if (changes == limit || !quotas.allows(loop) || !splitOnlyExit(*loop)) continue;
+        quotas.charge(loop);
+        changes++;
+    }
+    return changes;
+}
+
 } // namespace
 
 void threadBranches(Function &function) {
     size_t budget = 4 * function.size(); // copies can decide further branches without end
     for (size_t changes = 1; changes > 0; budget -= changes) {
         simplify(function);
-        if (budget == 0) break;
-        const LoopInfo loops{DominatorTree(function)};
-        changes = threadEdges(function, loops, stepsTowardBranch, budget);
-        // These two need to know the loop of every block, so each change ends the round.
-        if (changes == 0) changes = threadEdges(function, loops, stepsOutOfLoop, 1);
-        if (changes == 0 && any_of(loops.getLoopsInPreorder(),
-                                   [](const Loop *loop) { return splitOnlyExit(*loop); })) {
-            changes = 1;
-        }
+        changes = threadOneRound(function, budget);
     }
 }
 
