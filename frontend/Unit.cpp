@@ -3,6 +3,7 @@
 #include "frontend/Diagnostics.h"
 #include "frontend/Rewrite.h"
 #include "frontend/Streams.h"
+#include "passes/Overflows.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -22,8 +23,8 @@ std::vector<std::string> fixedArguments() {
     // clang-format off
     return {
         "pcfcc", "-cc1", "-x", "c", "-triple", "x86_64-unknown-linux-gnu",
-        // The language
-        "-ffreestanding", "-fno-builtin", "-fgnuc-version=4.2.1", "-fwrapv", "-ffp-contract=off",
+        // The language. Signed overflow wraps, as lower-operations drops what Clang says of it.
+        "-ffreestanding", "-fno-builtin", "-fgnuc-version=4.2.1", "-ffp-contract=off",
         "-ftrivial-auto-var-init=zero", "-fno-finite-loops", "-fbracket-depth", "4096",
         "-source-date-epoch", "0", "-disable-pragma-debug-crash", "-D__PCF__=1",
         // Headers
@@ -33,7 +34,8 @@ std::vector<std::string> fixedArguments() {
         "-debug-info-kind=line-tables-only", "-dwarf-version=4", "-fdebug-compilation-dir=.",
         // Diagnostics. Without carets here Clang prints no summary; our printer has its own.
         "-ferror-limit", "20", "-fno-caret-diagnostics", "-Wno-error=implicit-int",
-        "-Wno-error=implicit-function-declaration", "-Wno-deprecated-non-prototype"};
+        "-Wno-error=implicit-function-declaration", "-Wno-deprecated-non-prototype",
+        "-Wno-shift-overflow", "-Wno-shift-negative-value"};
     // clang-format on
 }
 
@@ -263,6 +265,7 @@ std::unique_ptr<llvm::Module> compileLibrary(Dialect dialect, SourceTable &sourc
     CircuitTable none;
     std::optional<Unit> unit = compileUnit(whole, {}, sources, none, context);
     if (!unit) llvm::report_fatal_error("the C library does not compile");
+    exemptFromWarnings(*unit->module);
     return std::move(unit->module);
 }
 

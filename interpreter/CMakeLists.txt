@@ -28,6 +28,7 @@ add_library(pcf_interpreter STATIC
     multiply.c
     objects.c
     outputs.c
+    overflows.c
     paths.c
     pointer.c
     pointer_choice.c

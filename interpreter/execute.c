@@ -1,6 +1,7 @@
 // The dispatch loop. It follows control flow, and does the commonest cases itself: arithmetic on
 // public words, and moving whole values about. Anything else goes to the instruction's computation.
 #include "interpreter/machine.h"
+#include "interpreter/overflows.h"
 #include "interpreter/xor_run.h"
 
 ALWAYS_INLINE void set_word(machine *m, datum *place, uint64_t word) {
@@ -365,13 +366,28 @@ dispatch:
     return m->checks.has_lost_path ? NULL : in + 1;
 }
 
+// Runs until an instruction that may change frames. It is apart so that other runs pay nothing.
+__attribute__((noinline)) static const instruction *trace_frame(machine *m, overflows *watched,
+                                                                const instruction *in) {
+    for (const instruction *next = in; next; next = step(m, top_frame(m), m->places, in)) {
+        in = next;
+        watch_overflows(m, watched, in);
+    }
+    return in;
+}
+
 datum pcf_execute(machine *m, uint32_t function, const uint64_t *arguments) {
     const code *entry = pcf_push_frame(m, function, NULL)->code;
     for (uint32_t i = 0; i < entry->function->parameter_count; i++)
         if (arguments[i] != 0)
             assign(m, &m->places[i], address_of(object_at(&m->memory, arguments[i])));
     datum result = word_datum(0);
+    overflows watched = {0};
     for (const instruction *in = entry->instructions; in; in = change_frame(m, in, &result)) {
+        if (m->is_tracing) {
+            in = trace_frame(m, &watched, in);
+            continue;
+        }
         frame *f = top_frame(m);
         datum *places = m->places;
         for (const instruction *next = in; next; next = step(m, f, places, in)) in = next;

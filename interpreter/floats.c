@@ -1,4 +1,7 @@
 // Floating point: public operands on the host's IEEE-754 hardware, the rest through gadgets.
+#include "interpreter/floats.h"
+
+#include "interpreter/gadgets/floats.h"
 #include "interpreter/machine.h"
 
 #include <math.h>
@@ -28,8 +31,18 @@ static uint64_t word_of(double real, uint32_t width) {
     return word;
 }
 
-static uint64_t integer_of_real(double real, uint32_t width) {
-    if (!(fabs(real) < 0x1p64)) return 0;
+bool pcf_float_fits(uint64_t word, uint32_t float_width, uint32_t width, bool is_signed) {
+    double whole = trunc(real_of(word, float_width)), limit = ldexp(1, (int)width - is_signed);
+    return isfinite(whole) && whole < limit && whole >= (is_signed ? -limit : 0);
+}
+
+static uint64_t integer_of_float(uint64_t word, uint32_t float_width, uint32_t width,
+                                 bool is_signed) {
+    uint32_t converted = pcf_converted_width(width, is_signed);
+    if (!pcf_float_fits(word, float_width, converted, true) &&
+        !pcf_float_fits(word, float_width, width, is_signed))
+        return UINT64_C(1) << (converted - 1) & low_mask(width);
+    double real = real_of(word, float_width);
     uint64_t size = (uint64_t)fabs(real);
     return (real < 0 ? -size : size) & low_mask(width);
 }
@@ -52,7 +65,6 @@ static uint64_t public_float(pcf_opcode opcode, uint64_t a, uint64_t b, uint32_t
     case PCF_OP_FLT: return x < y;
     case PCF_OP_FLE: return x <= y;
     case PCF_OP_FUNORDERED: return isnan(x) || isnan(y);
-    case PCF_OP_FTOI: return integer_of_real(x, width);
     default: return word_of(x, width);
     }
 }
@@ -60,6 +72,10 @@ static uint64_t public_float(pcf_opcode opcode, uint64_t a, uint64_t b, uint32_t
 static void build_float(pcf_builder *builder, const recipe *self, const pcf_bit *operands,
                         pcf_bit *results) {
     uint32_t width = self->parameters[1];
+    if (self->parameters[2]) {
+        pcf_build_float_to_signed(builder, operands, width, results, self->result_count);
+        return;
+    }
     pcf_build_float(builder, (pcf_opcode)self->parameters[0], operands,
                     self->operand_count > width ? operands + width : NULL, width, results,
                     self->result_count);
@@ -67,8 +83,11 @@ static void build_float(pcf_builder *builder, const recipe *self, const pcf_bit 
 
 datum pcf_float(machine *m, pcf_opcode opcode, datum a, datum b, uint32_t operand_width,
                 uint32_t result_width) {
+    bool is_signed = m->instruction->source->flags & PCF_FLAG_SIGNED;
     if (!a.value && !b.value && operand_width <= 64 && result_width <= 64)
-        return word_datum(public_float(opcode, a.word, b.word, operand_width, result_width));
+        return word_datum(opcode == PCF_OP_FTOI
+                              ? integer_of_float(a.word, operand_width, result_width, is_signed)
+                              : public_float(opcode, a.word, b.word, operand_width, result_width));
 
     if (opcode == PCF_OP_UTOF || opcode == PCF_OP_STOF) { // convert only the bits that can vary
         value *v = reduce(m, opcode == PCF_OP_UTOF ? as_unsigned(m, a, operand_width)
@@ -83,8 +102,8 @@ datum pcf_float(machine *m, pcf_opcode opcode, datum a, datum b, uint32_t operan
     if (arity == 2) pcf_copy_bits(m, b, operand_width, operands + operand_width);
 
     pcf_bit *results = scratch(m, result_width * sizeof *results);
-    uint32_t parameters[] = {opcode, operand_width};
-    recipe r = {RECIPE_FLOAT, parameters,  2,   arity * operand_width,
+    uint32_t parameters[] = {opcode, operand_width, is_signed};
+    recipe r = {RECIPE_FLOAT, parameters,  3,   arity * operand_width,
                 result_width, build_float, NULL};
     pcf_call_recipe(m, &r, operands, results);
     return pcf_datum_of_bits(m, results, result_width);

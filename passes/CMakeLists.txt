@@ -17,6 +17,7 @@ add_library(pcf_passes STATIC
     MarkLoops.cpp
     MarkTests.cpp
     OrderBlocks.cpp
+    Overflows.cpp
     Pipeline.cpp
     ProgramTables.cpp
     PromoteLocals.cpp

@@ -144,6 +144,8 @@ private:
         const std::optional<APInt> demand = tagOf(instruction, demandTag);
         for (pcf_instruction &part : drop_begin(code, first)) {
             part.location = location;
+            part.flags =
+                flagsOf(instruction) | (isa<FPToSIInst>(instruction) ? PCF_FLAG_SIGNED : 0);
             // Of several parts, only the last has the result that the demand describes.
             if (demand && demand->isZero()) {
                 part.demand =

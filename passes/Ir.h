@@ -129,6 +129,15 @@ void setTag(llvm::Instruction &instruction, const char *tag, const llvm::APInt &
 [[nodiscard]] uint32_t depthsIn(const llvm::Instruction &instruction, const char *tag);
 void addDepth(llvm::Instruction &instruction, const char *tag, const llvm::Loop &loop);
 
+// The flags of pcf/program.h, which the emitter gives to the instruction's opcode.
+inline constexpr const char *flagsTag = "pcf.flags";
+[[nodiscard]] inline uint32_t flagsOf(const llvm::Instruction &instruction) {
+    return tagOf(instruction, flagsTag).value_or(llvm::APInt()).getZExtValue();
+}
+inline void addFlag(llvm::Instruction &instruction, uint32_t flag) {
+    setTag(instruction, flagsTag, llvm::APInt(32, flagsOf(instruction) | flag));
+}
+
 // Collects refusals, and places them in the user's source.
 class Diagnostics {
 public:

@@ -3,6 +3,7 @@
 // metadata. Moving and masking bits costs no gates, so the plain spellings are also the cheapest.
 // Runs after lower-calls.
 #include "passes/Ir.h"
+#include "passes/Overflows.h"
 #include "passes/Passes.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -247,15 +248,33 @@ void lowerSwitch(SwitchInst &choice) {
     choice.eraseFromParent();
 }
 
-void defineBehaviour(Instruction &instruction) {
+// Clang says that a constant address stays within its object.
+Constant *withoutFlags(Constant *value) {
+    auto *expression = dyn_cast<ConstantExpr>(value);
+    if (!expression) return value;
+    SmallVector<Constant *> parts;
+    for (Value *part : expression->operands()) parts.push_back(withoutFlags(cast<Constant>(part)));
+    if (const auto *step = dyn_cast<GEPOperator>(expression)) {
+        return ConstantExpr::getGetElementPtr(step->getSourceElementType(), parts.front(),
+                                              ArrayRef(parts).drop_front());
+    }
+    return Instruction::isBinaryOp(expression->getOpcode())
+               ? ConstantExpr::get(expression->getOpcode(), parts[0], parts[1])
+               : expression->getWithOperands(parts);
+}
+
+void defineBehaviour(Instruction &instruction, const Diagnostics &diagnostics) {
+    tagOverflow(instruction, diagnostics);
     instruction.dropPoisonGeneratingFlags();
-    instruction.dropUnknownNonDebugMetadata(LLVMContext::MD_loop);
+    instruction.dropUnknownNonDebugMetadata(
+        {LLVMContext::MD_loop, instruction.getContext().getMDKindID(flagsTag)});
     if (isa<FPMathOperator>(instruction)) instruction.copyFastMathFlags(FastMathFlags());
     if (auto *load = dyn_cast<LoadInst>(&instruction)) load->setAtomic(AtomicOrdering::NotAtomic);
     if (auto *store = dyn_cast<StoreInst>(&instruction))
         store->setAtomic(AtomicOrdering::NotAtomic);
     for (Use &operand : instruction.operands()) {
         if (isa<UndefValue>(operand)) operand = Constant::getNullValue(operand->getType());
+        if (auto *expression = dyn_cast<ConstantExpr>(operand)) operand = withoutFlags(expression);
     }
 }
 
@@ -269,7 +288,8 @@ void lowerOperations(Function &function, Diagnostics &diagnostics) {
             lowerInstruction(instruction, diagnostics);
         }
     }
-    for (Instruction &instruction : instructions(function)) defineBehaviour(instruction);
+    for (Instruction &instruction : instructions(function))
+        defineBehaviour(instruction, diagnostics);
 }
 
 } // namespace pcf

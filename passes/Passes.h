@@ -33,6 +33,7 @@ void findSelects(llvm::Function &function);
 void findRotations(llvm::Function &function);
 void propagateConstants(llvm::Module &module);
 void convertIfs(llvm::Module &module, Diagnostics &diagnostics);
+void convertIfsNotingSpeculation(llvm::Module &module, Diagnostics &diagnostics);
 void shareComparisons(llvm::Function &function);
 void spreadExtrema(llvm::Module &module, Diagnostics &diagnostics);
 void rewriteBitwise(llvm::Module &module, Diagnostics &diagnostics);

@@ -54,7 +54,7 @@ constexpr auto passes = std::to_array<std::pair<std::string_view, Body>>({
     {"inline-small", [](Module &module, Diagnostics &) { inlineSmallFunctions(module, 2); }},
     {"find-rotations", adapt<findRotations>},
     {"propagate-constants", adapt<propagateConstants>},
-    {"convert-ifs", adapt<convertIfs>},
+    {"convert-ifs", adapt<convertIfsNotingSpeculation>},
     {"share-comparisons", adapt<shareComparisons>},
     {"spread-extrema", adapt<spreadExtrema>},
     {"rewrite-bitwise", adapt<rewriteBitwise>},

@@ -108,11 +108,19 @@ typedef struct pcf_constant {
     uint32_t object;
 } pcf_constant;
 
-// What the compiler knew of an instruction. None changes what it computes.
+// What the compiler knew of an instruction.
 enum {
     // It has no fault that depends on a secret, or that a secret condition could put off.
     PCF_FLAG_CANNOT_FAULT = 1,
-    PCF_ALL_FLAGS = 1,
+    // Of `ftoi`: the integer is signed.
+    PCF_FLAG_SIGNED = 2,
+    // Of `add`, `sub`, `mul`, `sdiv` and `srem`, as signed, and of `ftoi`: --sim warns if the
+    // result
+    // does not fit.
+    PCF_FLAG_WARNS = 4,
+    // It also runs where the source would not run it, so it warns only if its result is used.
+    PCF_FLAG_SPECULATIVE = 8,
+    PCF_ALL_FLAGS = 15,
 };
 
 typedef struct pcf_instruction {

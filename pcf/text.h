@@ -8,7 +8,8 @@
 static const char *const pcf_type_kind_words[] = {"bool",  "char",  "signed", "unsigned",
                                                   "float", "array", "struct"};
 static const char *const pcf_party_words[] = {"nobody", "alice", "bob", "both"};
-static const char *const pcf_flag_words[] = {"cannot_fault"}; // from the lowest bit
+// From the lowest bit.
+static const char *const pcf_flag_words[] = {"cannot_fault", "signed", "warns", "speculative"};
 enum { PCF_FLAG_COUNT = sizeof pcf_flag_words / sizeof *pcf_flag_words };
 
 // The index of the first equal constant that `table` has seen, which becomes `index` if none.

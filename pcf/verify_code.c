@@ -164,6 +164,18 @@ static void check_demand(const subject *s, uint32_t result_width) {
                           program->constants[demand].width, result_width);
 }
 
+static void check_flags(const subject *s) {
+    pcf_opcode opcode = s->instruction->opcode;
+    uint32_t flags = s->instruction->flags;
+    pcf_verify_index(s->verifier, "set of flags", flags, PCF_ALL_FLAGS + 1);
+    if (opcode == PCF_OP_FTOI) return;
+    if (flags & PCF_FLAG_SIGNED)
+        pcf_verifier_fail(s->verifier, "only ftoi can be flagged as signed");
+    if (flags & PCF_FLAG_WARNS && opcode > PCF_OP_MUL && opcode != PCF_OP_SDIV &&
+        opcode != PCF_OP_SREM)
+        pcf_verifier_fail(s->verifier, "%s has no overflow to warn of", s->mnemonic);
+}
+
 static void check_instruction(subject *s, bool is_last) {
     const pcf_instruction *instruction = s->instruction;
     pcf_verify_index(s->verifier, "opcode", instruction->opcode, PCF_OPCODE_COUNT);
@@ -177,7 +189,7 @@ static void check_instruction(subject *s, bool is_last) {
     check_list(s);
     check_rule(s, result_width);
     check_demand(s, result_width);
-    pcf_verify_index(s->verifier, "set of flags", instruction->flags, PCF_ALL_FLAGS + 1);
+    check_flags(s);
     if (instruction->location != PCF_NONE)
         pcf_verify_index(s->verifier, "location", instruction->location,
                          s->verifier->program->location_count);

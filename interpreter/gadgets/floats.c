@@ -302,18 +302,34 @@ static void shift_window(pcf_builder *builder, pcf_bit *bits, uint32_t count, ui
     }
 }
 
-static void to_integer(pcf_builder *builder, const unpacked *a, pcf_bit *result, uint32_t width) {
+// Whether the exponent passes `limit`, or equals it and `if_equal` holds, or is that of no number.
+static pcf_bit passes_exponent(pcf_builder *builder, const unpacked *a, uint32_t limit,
+                               pcf_bit if_equal) {
+    const int64_t bias = bias_of(a->format);
+    if (limit > bias) return a->is_special;
+    pcf_bit field[MAX_WIDTH];
+    for (uint32_t i = 0; i < a->format.exponent_bits; i++) field[i] = (bias + limit) >> i & 1;
+    return exceeds(builder, a->bits + a->format.fraction_bits, field, a->format.exponent_bits,
+                   if_equal);
+}
+
+static void to_integer(pcf_builder *builder, const unpacked *a, bool is_signed, pcf_bit *result,
+                       uint32_t width) {
     const pcf_float_format format = a->format;
     const uint32_t point = format.fraction_bits;
-    const uint32_t magnitude = pcf_smaller(width, (uint32_t)bias_of(format) + 1);
+    const uint32_t converted = pcf_converted_width(width, is_signed);
+    const uint32_t magnitude = pcf_smaller(converted, (uint32_t)bias_of(format) + 1);
+    const pcf_bit is_too_large =
+        passes_exponent(builder, a, converted - 1, is_signed || width < converted ? 1 : a->sign);
     pcf_bit *bits = pcf_builder_bits(builder, (size_t)point + magnitude + 1);
     if (!bits) return;
     // The field plus 1 has its top bit set from 1.0 up, and the true exponent below that. Anything
-    // smaller is left where it is, under the point, with no hidden bit.
+    // smaller, or too large, is left where it is, under the point, with no hidden bit.
     pcf_bit distance[MAX_WIDTH];
     memcpy(distance, a->bits + point, format.exponent_bits * sizeof *distance);
     pcf_build_increment(builder, distance, format.exponent_bits, 1);
-    const pcf_bit reaches_one = distance[format.exponent_bits - 1];
+    const pcf_bit reaches_one =
+        pcf_build_and(builder, distance[format.exponent_bits - 1], is_too_large ^ 1);
     memcpy(bits, a->bits, point * sizeof *bits);
     bits[point] = reaches_one;
     const uint32_t stages = pcf_bit_length(magnitude - 1);
@@ -325,6 +341,8 @@ static void to_integer(pcf_builder *builder, const unpacked *a, pcf_bit *result,
     }
     pcf_build_negate_if(builder, bits + point, magnitude + 1, a->sign);
     for (uint32_t i = 0; i < width; i++) result[i] = bits[point + pcf_smaller(i, magnitude)];
+    if (width == converted)
+        result[width - 1] = pcf_build_xor(builder, result[width - 1], is_too_large);
 }
 
 void pcf_build_float_in(pcf_builder *builder, pcf_opcode opcode, const pcf_bit *a, const pcf_bit *b,
@@ -351,13 +369,20 @@ void pcf_build_float_in(pcf_builder *builder, pcf_opcode opcode, const pcf_bit *
     case PCF_OP_FLE: *result = is_less(builder, &x, &y, opcode == PCF_OP_FLE); break;
     case PCF_OP_FUNORDERED: *result = pcf_build_or(builder, x.is_nan, y.is_nan); break;
     case PCF_OP_FRESIZE: resize(builder, &x, result_type.format, result); break;
-    default: to_integer(builder, &x, result, result_type.width); break;
+    default: to_integer(builder, &x, false, result, result_type.width); break;
     }
 }
 
 static pcf_float_type type_of(uint32_t width) {
     return (pcf_float_type){width,
                             width == 64 ? (pcf_float_format){11, 52} : (pcf_float_format){8, 23}};
+}
+
+void pcf_build_float_to_signed(pcf_builder *builder, const pcf_bit *a, uint32_t operand_width,
+                               pcf_bit *result, uint32_t result_width) {
+    memset(result, 0, result_width * sizeof *result);
+    const unpacked x = unpack(builder, type_of(operand_width).format, a);
+    to_integer(builder, &x, true, result, result_width);
 }
 
 void pcf_build_float(pcf_builder *builder, pcf_opcode opcode, const pcf_bit *a, const pcf_bit *b,

@@ -23,6 +23,17 @@ typedef struct pcf_float_type {
 void pcf_build_float_in(pcf_builder *builder, pcf_opcode opcode, const pcf_bit *a, const pcf_bit *b,
                         pcf_float_type operand_type, pcf_bit *result, pcf_float_type result_type);
 
+// x86-64 converts a float to 32 or 64 bits, and cuts that down. A float that does not fit those
+// gives just their top bit. A wider integer is taken to work alike.
+static inline uint32_t pcf_converted_width(uint32_t width, bool is_signed) {
+    if (width + !is_signed <= 32) return 32;
+    return width < 64 ? 64 : width;
+}
+
+// PCF_OP_FTOI with the flag PCF_FLAG_SIGNED.
+void pcf_build_float_to_signed(pcf_builder *builder, const pcf_bit *a, uint32_t operand_width,
+                               pcf_bit *result, uint32_t result_width);
+
 #ifdef __cplusplus
 }
 #endif

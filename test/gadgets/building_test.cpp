@@ -103,7 +103,7 @@ TEST_CASE("gadgets are the same gate for gate under any compiler") {
                  {gadget.gates[i].left, gadget.gates[i].right, gadget.gates[i].out})
                 digest = (digest + bit) * 0x9e3779b97f4a7c15;
     }
-    CHECK(digest == 0x1ed193a072efbfe6);
+    CHECK(digest == 0xb4d6b030dd5d71aa);
 }
 
 TEST_CASE("a failure of any one allocation is reported at the end") {

@@ -7,7 +7,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <optional>
 
 using namespace pcf::test;
 
@@ -95,8 +94,7 @@ struct Operation {
         return type.format.exponent_bits == 0 || type.width >= 32;
     }
 
-    // Nothing where the result is unspecified.
-    std::optional<uint64_t> expected(uint64_t a, uint64_t b) const {
+    uint64_t expected(uint64_t a, uint64_t b) const {
         const uint32_t spare = 64 - from.width;
         if (opcode == PCF_OP_UTOF) return encodeInteger(to, a);
         if (opcode == PCF_OP_STOF)
@@ -116,8 +114,9 @@ struct Operation {
         case PCF_OP_FRESIZE: return encode(to, x);
         default: break;
         }
-        const double limit = std::ldexp(1, static_cast<int>(to.width));
-        if (!(std::trunc(x) >= -limit / 2 && x < limit)) return std::nullopt;
+        const double limit = to.width < 32 ? 0x1p31 : 0x1p63;
+        const bool fits = std::trunc(x) >= -limit && x < (to.width == 64 ? 0x1p64 : limit);
+        if (!fits) return to.width == 64 ? uint64_t{1} << 63 : 0;
         const auto magnitude = static_cast<uint64_t>(std::fabs(x));
         return (x < 0 ? -magnitude : magnitude) & ones(to.width);
     }
@@ -128,7 +127,7 @@ struct Operation {
             const uint64_t x = numberIn(a, inputs, lane);
             const uint64_t y = isBinary() ? numberIn(b, inputs, lane) : 0;
             const uint64_t result = numberIn(results, lane);
-            if (result != expected(x, y).value_or(result))
+            if (result != expected(x, y))
                 FAIL("opcode " << opcode << " from " << from.width << " to " << to.width << std::hex
                                << " bits: " << x << ", " << y << " gave " << result);
         }
@@ -269,8 +268,8 @@ TEST_CASE("binary32 and binary64 agree with the hardware") {
     CHECK(sample({PCF_OP_STOF, integer(32), single}) == 222);
     CHECK(sample({PCF_OP_STOF, integer(32), twice}) == 195);
     CHECK(sample({PCF_OP_STOF, integer(64), twice}) == 503);
-    CHECK(sample({PCF_OP_FTOI, single, integer(32)}) == 180);
-    CHECK(sample({PCF_OP_FTOI, twice, integer(64)}) == 428);
+    CHECK(sample({PCF_OP_FTOI, single, integer(32)}) == 250);
+    CHECK(sample({PCF_OP_FTOI, twice, integer(64)}) == 440);
     for (const pcf_float_type type : {single, twice}) {
         for (const uint32_t width : {1, 8, 25, 54, 64}) {
             sample({PCF_OP_UTOF, integer(width), type});

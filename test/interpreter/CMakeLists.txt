@@ -4,6 +4,8 @@ if(PCF_BUILD_COMPILER)
     add_test(NAME spellings
         COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/spellings_test.py
                 ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${CMAKE_C_COMPILER})
+    pcf_python_test(overflows overflows_test.py)
+    set_property(TEST overflows APPEND PROPERTY ENVIRONMENT PCF_CLANG=${LLVM_TOOLS_BINARY_DIR}/clang)
 endif()
 
 # Small programs never fill a window, so this pcfrun collects its wires every few instructions.
