@@ -43,7 +43,7 @@ static bool does_overflow(machine *m, const instruction *in) {
         return !pcf_float_fits(word_in(m, in->args[0]), in->width, in->result_width,
                                in->source->flags & PCF_FLAG_SIGNED);
     datum a = m->places[in->args[0]], b = m->places[in->second];
-    if (in->width <= 64 && !a.value && !b.value)
+    if (in->width <= 64 && is_word(a) && is_word(b))
         return word_overflows(in, sign_extend(a.word, in->width), sign_extend(b.word, in->width));
     value *x = as_signed(m, a, in->width), *y = as_signed(m, b, in->width);
     return value_overflows(m, in, x, y);
@@ -92,6 +92,7 @@ static bool only_computes(const instruction *in) {
     case PCF_OP_LOAD:
     case PCF_OP_ALLOCA:
     case PCF_OP_MALLOC:
+    case PCF_OP_REALLOC:
     case PCF_OP_CALL:
     case PCF_OP_CALL_POINTER:
     case PCF_OP_REVEAL: return false;

@@ -14,7 +14,9 @@ add_library(pcf_passes STATIC
     LowerCalls.cpp
     LowerOperations.cpp
     LowerResults.cpp
+    Margins.cpp
     MarkLoops.cpp
+    MarkSafe.cpp
     MarkTests.cpp
     OrderBlocks.cpp
     Overflows.cpp

@@ -43,6 +43,7 @@ void markTests(llvm::Module &module, Diagnostics &diagnostics);
 void orderBlocks(llvm::Function &function, Diagnostics &diagnostics);
 void removeDeadGates(llvm::Module &module, Diagnostics &diagnostics);
 void skipPrintedValues(llvm::Module &module, Diagnostics &diagnostics);
+void markSafe(llvm::Module &module, Diagnostics &diagnostics);
 
 // Runs the named passes in order, and stops after the first that refuses the program.
 [[nodiscard]] std::vector<Refusal> runPasses(llvm::Module &module,

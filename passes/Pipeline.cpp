@@ -64,6 +64,7 @@ constexpr auto passes = std::to_array<std::pair<std::string_view, Body>>({
     {"order-blocks", adapt<orderBlocks>},
     {"remove-dead-gates", adapt<removeDeadGates>},
     {"skip-printed-values", adapt<skipPrintedValues>},
+    {"mark-safe", adapt<markSafe>},
 });
 
 class Pass : public PassInfoMixin<Pass> {
@@ -100,7 +101,7 @@ std::vector<std::string_view> passesFor(const PipelineOptions &options) {
     add(options.level > 1, {"spread-extrema"});
     add(options.level > 1 && options.bitwiseRewriting, {"rewrite-bitwise"});
     add(true, {"lower-addresses", "simplify", "guard-printing", "mark-tests", "order-blocks"});
-    add(true, {removesDeadGates ? "remove-dead-gates" : "skip-printed-values"});
+    add(true, {removesDeadGates ? "remove-dead-gates" : "skip-printed-values", "mark-safe"});
     return names;
 }
 

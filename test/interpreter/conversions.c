@@ -11,11 +11,10 @@
         (out)[5] = (uint32_t)(x);                                                                  \
         (out)[6] = (int64_t)(x);                                                                   \
         (out)[7] = (int64_t)(uint64_t)(x);                                                         \
-        (out)[8] = (_BitInt(40))(x);                                                               \
     } while (0)
 
 void entry(PCF_PUBLIC int n, PCF_PUBLIC const double known[n], PCF_ALICE const double hidden[n],
-           PCF_TO_BOTH int64_t out[n][4][9]) {
+           PCF_TO_BOTH int64_t out[n][4][8]) {
     for (int i = 0; i < n; i++) {
         CONVERT(known[i], out[i][0]);
         CONVERT(hidden[i], out[i][1]);

@@ -60,7 +60,7 @@ class Overflows(unittest.TestCase):
         flags = ["-shared", "-fPIC", "-I", include.strip(), "-o", library]
         subprocess.run([os.environ["PCF_CLANG"], HERE / "conversions.c", *flags], check=True)
         given = (ctypes.c_double * len(reals))(*reals)
-        native = (ctypes.c_int64 * 9 * 4 * len(reals))()
+        native = (ctypes.c_int64 * 8 * 4 * len(reals))()
         ctypes.CDLL(str(library)).entry(len(reals), given, given, native)
 
         values = [x if math.isfinite(x) else str(x) for x in reals]

@@ -1,4 +1,5 @@
 pcf_python_test(report report_test.py)
+pcf_python_test(fault-lines faults_test.py)
 pcf_python_test(page page_test.py)
 
 if(PCF_SANITIZE)

@@ -10,6 +10,7 @@ constexpr const char *pageScript = R"asset(@script@)asset";
 add_library(pcf_report STATIC
     Breakdown.cpp
     Disclosure.cpp
+    Faults.cpp
     HtmlReport.cpp
     JsonReport.cpp
     Loops.cpp

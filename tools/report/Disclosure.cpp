@@ -2,6 +2,7 @@
 
 #include "tools/common/Parties.h"
 #include "tools/common/Text.h"
+#include "tools/report/Faults.h"
 
 #include <set>
 #include <span>
@@ -37,10 +38,14 @@ std::string signatureRow(std::string owner, std::string recipients, const std::s
 } // namespace
 
 std::vector<Openings> findOpenings(const pcf_program &program) {
+    const SecretFaults faults = findSecretFaults(program);
+    const std::string learners =
+        faults.places.empty() ? "" : ", whose fault " + nameOf(faults.learners) + " can learn of";
     return {
         {"reveals", "Values revealed to both by pcf_reveal", findPlaces(program, {PCF_OP_REVEAL})},
         {"checks", "Checks whose failure both learn of",
-         findPlaces(program, {PCF_OP_ASSERT, PCF_OP_BOUND, PCF_OP_UNWIND})}};
+         findPlaces(program, {PCF_OP_ASSERT, PCF_OP_BOUND, PCF_OP_UNWIND})},
+        {"faults", "Lines that may fault on a secret" + learners, faults.places, faults.learners}};
 }
 
 std::string describeOpening(const SourceText &text, const Opening &opening) {
@@ -78,7 +83,7 @@ std::string describeDisclosure(const pcf_program &program) {
                             declarationOf(program, parameter));
     const SourceText text(program);
     for (const Openings &openings : findOpenings(program)) {
-        out += "\n" + std::string(openings.title) + (openings.places.empty() ? ": none\n" : ":\n");
+        out += "\n" + openings.title + (openings.places.empty() ? ": none\n" : ":\n");
         for (const Opening &opening : openings.places)
             out += "  " + describeOpening(text, opening) + "\n";
     }

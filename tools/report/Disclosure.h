@@ -15,11 +15,12 @@ struct Opening {
 
 struct Openings {
     const char *name;
-    const char *title;
+    std::string title;
     std::vector<Opening> places;
+    pcf_parties learners = PCF_PARTY_BOTH;
 };
 
-// The calls of pcf_reveal, and then the checks.
+// The calls of pcf_reveal, the checks, and then the faults.
 std::vector<Openings> findOpenings(const pcf_program &program);
 
 // "FILE:LINE: CODE", safe to print.

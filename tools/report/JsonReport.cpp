@@ -115,9 +115,11 @@ void addDisclosure(Object &out, const Report &report) {
                      .string("supplied_by", nameOf(parameter.owner))
                      .string("learned_by", nameOf(parameter.recipients));
              });
-    for (const Openings &openings : findOpenings(program))
+    const std::vector<Openings> all = findOpenings(program);
+    for (const Openings &openings : all)
         out.list(openings.name, openings.places,
                  [&](const Opening &opening) { return at(report, opening.line); });
+    out.string("faults_learned_by", nameOf(all.back().learners));
 }
 
 } // namespace
