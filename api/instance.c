@@ -48,6 +48,7 @@ pcf_status pcf_instance_set_limit(pcf_instance *instance, pcf_limit limit, uint6
         [PCF_LIMIT_SECRET_DEPTH] = &instance->limits.secret_depth,
         [PCF_LIMIT_SECRET_ITERATIONS] = &instance->limits.secret_iterations,
         [PCF_LIMIT_MEMORY_MIB] = &instance->limits.memory_mib,
+        [PCF_LIMIT_STEPS] = &instance->limits.steps,
     };
     if ((size_t)limit >= sizeof fields / sizeof *fields)
         return pcf_fail(error, PCF_BAD_INPUT, "this release has no limit %d", (int)limit);

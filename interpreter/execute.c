@@ -4,6 +4,8 @@
 #include "interpreter/overflows.h"
 #include "interpreter/xor_run.h"
 
+#include <inttypes.h>
+
 ALWAYS_INLINE void set_word(machine *m, datum *place, uint64_t word) {
     value *old = place->value;
     *place = word_datum(word);
@@ -366,14 +368,31 @@ dispatch:
     return m->checks.has_lost_path ? NULL : in + 1;
 }
 
+// What the trace, or a limit on steps, keeps from one instruction to the next.
+typedef struct observer {
+    uint64_t steps;
+    overflows overflows;
+} observer;
+
+static _Noreturn void refuse_step(machine *m, const instruction *in) {
+    if (in->source->location != PCF_NONE) m->instruction = in;
+    pcf_refuse(m, "the program has run its %" PRIu64 " instructions; --max-steps raises the limit",
+               m->limits.steps);
+}
+
 // Runs until an instruction that may change frames. It is apart so that other runs pay nothing.
-__attribute__((noinline)) static const instruction *trace_frame(machine *m, overflows *watched,
-                                                                const instruction *in) {
-    for (const instruction *next = in; next; next = step(m, top_frame(m), m->places, in)) {
+__attribute__((noinline)) static const instruction *observe_frame(machine *m, observer *o,
+                                                                  const instruction *in) {
+    const uint64_t limit = m->limits.steps ? m->limits.steps : UINT64_MAX;
+    frame *f = top_frame(m);
+    for (;;) {
+        if (o->steps >= limit) refuse_step(m, in);
+        if (m->is_tracing) watch_overflows(m, &o->overflows, in);
+        const instruction *next = step(m, f, m->places, in);
+        o->steps += in->opcode == OP_XOR_RUN ? (uint64_t)(next - in) : 1;
+        if (!next) return in;
         in = next;
-        watch_overflows(m, watched, in);
     }
-    return in;
 }
 
 datum pcf_execute(machine *m, uint32_t function, const uint64_t *arguments) {
@@ -382,10 +401,10 @@ datum pcf_execute(machine *m, uint32_t function, const uint64_t *arguments) {
         if (arguments[i] != 0)
             assign(m, &m->places[i], address_of(object_at(&m->memory, arguments[i])));
     datum result = word_datum(0);
-    overflows watched = {0};
+    observer o = {0};
     for (const instruction *in = entry->instructions; in; in = change_frame(m, in, &result)) {
-        if (m->is_tracing) {
-            in = trace_frame(m, &watched, in);
+        if (m->is_tracing || m->limits.steps) {
+            in = observe_frame(m, &o, in);
             continue;
         }
         frame *f = top_frame(m);

@@ -28,6 +28,7 @@ typedef struct pcf_limits {
     uint64_t secret_depth;      // --max-secret-depth: nested calls, each under a further secret
     uint64_t secret_iterations; // --max-secret-iterations: of one loop, under a secret condition
     uint64_t memory_mib;        // --max-memory: objects, values and wires
+    uint64_t steps;             // --max-steps: instructions run, or 0 for no limit
 } pcf_limits;
 
 pcf_limits pcf_default_limits(void);

@@ -28,6 +28,7 @@ typedef enum pcf_limit {
     PCF_LIMIT_SECRET_DEPTH,      // --max-secret-depth
     PCF_LIMIT_SECRET_ITERATIONS, // --max-secret-iterations
     PCF_LIMIT_MEMORY_MIB,        // --max-memory
+    PCF_LIMIT_STEPS,             // --max-steps
 } pcf_limit;
 
 // `value` is from 1 to 10^12.

@@ -112,9 +112,12 @@ static void keeps_results_only_after_success(const pcf_module *module) {
     make_ledger(&c, MOST_ITEMS, 1);
     both = new_ledger(module, PCF_PARTY_BOTH, &c);
     REFUSES(pcf_instance_set_limit(both, PCF_LIMIT_MEMORY_MIB, 0, error), "from 1 to");
-    REFUSES(pcf_instance_set_limit(both, PCF_LIMIT_MEMORY_MIB + 1, 1, error), "no limit 4");
+    REFUSES(pcf_instance_set_limit(both, PCF_LIMIT_STEPS + 1, 1, error), "no limit 5");
     MUST(pcf_instance_set_limit(both, PCF_LIMIT_MEMORY_MIB, 1, error));
     FAILS(pcf_instance_count(both, error), PCF_PROGRAM_FAULT, "--max-memory");
+    MUST(pcf_instance_set_limit(both, PCF_LIMIT_MEMORY_MIB, 8192, error));
+    MUST(pcf_instance_set_limit(both, PCF_LIMIT_STEPS, 3, error));
+    FAILS(pcf_instance_count(both, error), PCF_PROGRAM_FAULT, "--max-steps");
     pcf_instance_free(both);
 }
 

@@ -32,7 +32,9 @@ void addNumber(CLI::App &app, const std::string &flag, const std::string &unit, 
                     "number above 0 and up to " + std::to_string(static_cast<uint64_t>(most)) +
                     ", not " + quote(text));
     };
-    const std::string usual = " (default " + std::to_string(static_cast<uint64_t>(target)) + ")";
+    const std::string usual =
+        target == 0 ? " (off by default)"
+                    : " (default " + std::to_string(static_cast<uint64_t>(target)) + ")";
     app.add_option_function<std::string>(flag, parse, help + usual)->type_name(unit);
 }
 
@@ -113,6 +115,7 @@ void addLimits(CLI::App &app, pcf_limits &limits) {
     addNumber(app, "--max-secret-iterations", "N", limits.secret_iterations,
               "Of one loop under a secret condition");
     addNumber(app, "--max-memory", "MIB", limits.memory_mib, "For objects, values and wires");
+    addNumber(app, "--max-steps", "N", limits.steps, "Instructions run");
 }
 
 // Returns nothing if there is nothing to run.
