@@ -17,7 +17,7 @@ void pcf_checks_mark(machine *m) {
     }
 }
 
-// Whether the same fault has just been noted, as when one pointer is read and then written.
+// Whether the same bit has just been noted, as when an index is asserted, read and then written.
 static bool is_repeated(checks *c, pcf_bit condition, pcf_bit bit) {
     for (int i = 0; i < RECENT_FAULTS; i++)
         if (c->recent[i].bit == bit &&
@@ -64,9 +64,11 @@ void pcf_add_failure(machine *m, pcf_bit bit) {
     checks *c = &m->checks;
     bit = bit_on_surviving_path(m, bit);
     if (bit == 0) return;
+    pcf_bit condition = pcf_path_condition(m);
+    if (is_repeated(c, condition, bit)) return;
     gather_faults(m);
     pcf_bit before = c->has_stopped;
-    c->has_stopped = or_gate(m, before, pcf_and(m, pcf_path_condition(m), bit));
+    c->has_stopped = or_gate(m, before, pcf_and(m, condition, bit));
     c->has_failed = pcf_xor(m, pcf_xor(m, c->has_failed, before), c->has_stopped);
 }
 

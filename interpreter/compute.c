@@ -62,11 +62,10 @@ COMPUTATION(divide) {
     pcf_opcode opcode = in->source->opcode;
     reading as = opcode == PCF_OP_SDIV || opcode == PCF_OP_SREM ? AS_SIGNED : AS_UNSIGNED;
     value *x = read_as(m, a, in->width, as), *y = reduce(m, read_as(m, b, in->width, as));
-    if (range_width(y->range) == 0)
-        pcf_fault(m, "division by zero; test the divisor first");
-    else
-        pcf_add_fault(m, pcf_equal(m, value_datum(y), word_datum(0), in->width));
-    return result_of(m, in, pcf_divide(m, x, y, opcode == PCF_OP_UREM || opcode == PCF_OP_SREM));
+    if (range_width(y->range) == 0) pcf_fault(m, "division by zero; test the divisor first");
+    value *result = pcf_divide(m, x, y, opcode == PCF_OP_UREM || opcode == PCF_OP_SREM);
+    pcf_add_fault(m, pcf_equal(m, value_datum(y), word_datum(0), in->width));
+    return result_of(m, in, result);
 }
 
 COMPUTATION(exclusive_or) {

@@ -53,12 +53,14 @@ typedef struct divider {
     uint32_t a_width, b_width, skipped, rows;
 } divider;
 
-// Sets rows + 1 bits of `quotient`, and b_width + 1 of `partial`. Both start as lasting zeros.
+// Sets rows + 1 bits of `quotient`, and b_width + 1 of `partial`. Both start as lasting zeros. The
+// bit after `partial` says whether the divisor is over 1, unless rows are skipped.
 static void run_rows(machine *m, const divider *d, pcf_bit *quotient, pcf_bit *partial) {
     // is_above[k]: the divisor is at least 2^k.
     pcf_bit *is_above = lasting_bits(m, d->b_width + 1);
     for (uint32_t k = d->b_width; k-- > d->skipped + 1;)
         is_above[k] = or_gate(m, is_above[k + 1], d->b->bits[k]);
+    partial[d->b_width + 1] = is_above[1];
 
     pcf_bit *doubled = scratch(m, (d->b_width + 1) * sizeof *doubled);
     for (uint32_t i = 0; i < d->skipped; i++) partial[i] = d->a->bits[d->rows + i];
@@ -116,7 +118,7 @@ static void divide_unsigned(machine *m, value *a, value *b, division *out) {
     d.skipped = MIN(certain > 0 ? certain - 1 : 0, d.a_width);
     d.rows = d.a_width - d.skipped;
 
-    uint32_t operand_count = d.a_width + d.b_width, count = operand_count + d.rows + d.b_width + 2;
+    uint32_t operand_count = d.a_width + d.b_width, count = operand_count + d.rows + d.b_width + 3;
     pcf_bit *bits = lasting_bits(m, count);
     pcf_bit *quotient = bits + operand_count, *partial = quotient + d.rows + 1;
     if (m->backend) {
@@ -134,6 +136,9 @@ static void divide_unsigned(machine *m, value *a, value *b, division *out) {
     assign_value(m, &out->partial_remainder,
                  pcf_value_of_bits(m, partial, out->remainder_width, false));
     out->is_short = quotient[0] ^ 1;
+    // The rows have done nearly all the work of testing the divisor.
+    if (least_length(b) == 0 && !pcf_recent_zero_test(m, out->divisor))
+        pcf_remember_zero_test(m, out->divisor, or_gate(m, partial[d.b_width + 1], b->bits[0]) ^ 1);
 }
 
 static value *product_within(machine *m, value *a, value *b, uint32_t width) {

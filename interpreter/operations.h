@@ -130,6 +130,10 @@ typedef struct sharing {
     uint32_t next_comparison, next_zero_test, next_select, next_division, next_counted;
 } sharing;
 
+// A division that the program guards need not test its divisor again. `v` is reduced.
+const zero_test *pcf_recent_zero_test(const machine *m, const value *v);
+pcf_bit pcf_remember_zero_test(machine *m, value *v, pcf_bit is_zero);
+
 void pcf_sharing_mark(machine *m);
 
 #endif

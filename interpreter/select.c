@@ -50,16 +50,24 @@ pcf_bit pcf_less(machine *m, datum a, datum b, bool is_signed, uint32_t width) {
     return is_less;
 }
 
-// Remembered, so that a division which the program guards need not test its divisor again.
-static pcf_bit is_zero(machine *m, value *v) {
-    sharing *s = &m->sharing;
-    for (int i = 0; i < RECENT_COMPARISONS && uses(m, PCF_SHARING); i++)
-        if (s->zero_tests[i].tested && same_value(s->zero_tests[i].tested, v))
-            return s->zero_tests[i].is_zero;
-    pcf_bit zero = 0;
-    zero_test *test = &s->zero_tests[s->next_zero_test++ % RECENT_COMPARISONS];
+const zero_test *pcf_recent_zero_test(const machine *m, const value *v) {
+    const zero_test *recent = m->sharing.zero_tests;
+    for (const zero_test *t = recent; t < recent + RECENT_COMPARISONS && uses(m, PCF_SHARING); t++)
+        if (t->tested && same_value(t->tested, v)) return t;
+    return NULL;
+}
+
+pcf_bit pcf_remember_zero_test(machine *m, value *v, pcf_bit is_zero) {
+    zero_test *test = &m->sharing.zero_tests[m->sharing.next_zero_test++ % RECENT_COMPARISONS];
     assign_value(m, &test->tested, v);
-    return test->is_zero = pcf_equal_bits(m, number_of(v), repeated(&zero), v->range.count);
+    return test->is_zero = is_zero;
+}
+
+static pcf_bit test_for_zero(machine *m, value *v) {
+    const zero_test *same = pcf_recent_zero_test(m, v);
+    if (same) return same->is_zero;
+    pcf_bit zero = 0, is_zero = pcf_equal_bits(m, number_of(v), repeated(&zero), v->range.count);
+    return pcf_remember_zero_test(m, v, is_zero);
 }
 
 pcf_bit pcf_equal(machine *m, datum a, datum b, uint32_t width) {
@@ -73,7 +81,7 @@ pcf_bit pcf_equal(machine *m, datum a, datum b, uint32_t width) {
     const comparison *below = reads_alike ? recent_less(m, x, y) : NULL;
     const comparison *above = below ? recent_less(m, y, x) : NULL;
     if (above) return pcf_xor(m, below->is_less, above->is_less) ^ 1;
-    if (y->is_public && range_width(y->range) == 0) return is_zero(m, x);
+    if (y->is_public && range_width(y->range) == 0) return test_for_zero(m, x);
     return pcf_equal_bits(m, number_of(x), number_of(y), significant_width(x, y, width));
 }
 

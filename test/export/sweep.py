@@ -89,7 +89,7 @@ class Case:
         secrets = [p for p in parameters if p.owner in ("alice", "bob")]
         results = [p for p in parameters if p.recipients]
         shares = circuit.inputs[-2:] if "pcf_random" in notes else []
-        checks = circuit.outputs[-1:] if "has failed" in notes else []
+        checks = circuit.outputs[-1:] if "after a fault" in notes else []
 
         rows = []
         for inputs, _ in vectors:

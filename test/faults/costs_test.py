@@ -31,6 +31,10 @@ class Costs(ProgramTest):
         ):
             with self.subTest(body):
                 self.assertEqual(self.opened_bits(READ % (count, kind, body)), 8)
+        self.assertEqual(
+            self.and_gates(READ % (10, "uint8_t", "assert(k < 10); return t[k];")),
+            self.and_gates(READ % (10, "uint8_t", "return t[k];")),
+        )
         self.assertEqual(self.opened_bits(READ % (255, "uint8_t", "return t[k];")), 9)
 
     def test_an_index_into_a_row_or_a_member_costs_the_same_in_any_table(self):

@@ -72,11 +72,11 @@ const Operation operations[] = {
     {"add", 31, [](Operands o) { return o.x + o.y; }},
     {"sub", 31, [](Operands o) { return o.x - o.y; }},
     {"mul", 535, [](Operands o) { return o.x * o.y; }},
-    {"udiv", 589, [](Operands o) { return unless(o.y == 0, [=] { return o.x / o.y; }); }},
-    {"urem", 652, [](Operands o) { return unless(o.y == 0, [=] { return o.x % o.y; }); }},
-    {"sdiv", 683,
+    {"udiv", 590, [](Operands o) { return unless(o.y == 0, [=] { return o.x / o.y; }); }},
+    {"urem", 653, [](Operands o) { return unless(o.y == 0, [=] { return o.x % o.y; }); }},
+    {"sdiv", 684,
      [](Operands o) { return unless(o.y == 0, [=] { return o.signedX / o.signedY; }); }},
-    {"srem", 743,
+    {"srem", 744,
      [](Operands o) { return unless(o.y == 0, [=] { return o.signedX % o.signedY; }); }},
     {"and", 32, [](Operands o) { return o.x & o.y; }},
     {"or", 32, [](Operands o) { return o.x | o.y; }},
@@ -161,6 +161,12 @@ TEST_CASE("every integer opcode is right on all operands of 1 to 6 bits") {
             Runner runner(elementwise(operation.name, width, a.size()));
             runner.set("a", bytesOf(a));
             runner.set("b", bytesOf(b));
+            if (!operation.result({0, 0, 0, 0, width})) { // a zero divisor gives no outputs at all
+                REQUIRE(runner.run() == PCF_PROGRAM_FAULT);
+                auto nonZero = b;
+                std::fill_n(nonZero.begin(), size, 1);
+                runner.set("b", bytesOf(nonZero));
+            }
             REQUIRE(runner.run() == PCF_OK);
             const auto got = runner.output<uint64_t>("out");
             auto expected = got;

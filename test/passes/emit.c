@@ -9,7 +9,7 @@ struct pair {
 static struct pair table[100] = {{1, 2}};
 
 // CHECK: enter 1
-// CHECK: %[[#ELEMENT:]]:64 = index {{.*}}, 8, {{[0-9]+}}
+// CHECK: %[[#ELEMENT:]]:64 = index {{.*}}, 8
 // CHECK: load %[[#ELEMENT]], 4
 // CHECK: mul {{.*}} demand 0xff
 // CHECK: repeat b[[#]]({{.*}}), 1 at ![[#]] ; [[#@LINE+3]]:5

@@ -1,4 +1,4 @@
-// Every value of this secret index is out of bounds. A two-party run must still not stop.
+// Every value of this secret index is out of bounds. A two-party run gives no output.
 #include <pcf.h>
 
 PCF_TO_BOTH int mark(PCF_ALICE unsigned char a) {
@@ -10,5 +10,5 @@ PCF_TO_BOTH int mark(PCF_ALICE unsigned char a) {
     return s.after;
 }
 
-//> {"fails":1,"line":9,"between_parties":0}
+//> {"fails":1,"line":9,"between_parties":1}
 //> {"alice":{"a":1}}
