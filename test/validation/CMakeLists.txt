@@ -14,6 +14,7 @@ function(validation_test name script)
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
+pcf_python_test(validation-harness harness_test.py)
 validation_test(cases cases.py ${cases})
 foreach(sample IN LISTS samples)
     string(REGEX REPLACE "=.*" "" suite ${sample})

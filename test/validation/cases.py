@@ -69,29 +69,20 @@ def check_answers(tools, source, vectors):
     expect_equal_gates([simulated[0], alice, bob])
 
 
-def expect_refusal(outcome, status, words=()):
-    outcome.expect(status)
-    if status != 0 and (outcome.stdout.strip() or not outcome.stderr.strip()):
-        raise Mismatch(f"{outcome.what}: a refusal must have a message, and no output")
-    for word in words:
-        if not re.search(rf"\b{re.escape(word)}\b", outcome.stderr):
-            raise Mismatch(f"{outcome.what}: {word} is not in: {outcome.stderr}")
-
-
 def check_refusal(tools, source, refusal, vectors):
     words = refusal.get("mentions", [])
     if "line" in refusal:
         words.append(f"{source.name}:{refusal['line']}")
     compiled = tools.compile(source, "-O2")
     if compiled.status != 0 and "between_parties" not in refusal:
-        expect_refusal(compiled, refusal["fails"], words)
+        compiled.expect_refusal(refusal["fails"], words)
         return
     compiled.expect(0)
     for vector in vectors:
-        expect_refusal(tools.run("--sim", gather(vector, *INPUTS)), refusal["fails"], words)
+        tools.run("--sim", gather(vector, *INPUTS)).expect_refusal(refusal["fails"], words)
     if "between_parties" in refusal:
         for outcome in run_parties(tools, vectors[0]):
-            expect_refusal(outcome, refusal["between_parties"])
+            outcome.expect_refusal(refusal["between_parties"])
 
 
 def passes(options, source):

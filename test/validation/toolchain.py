@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 LEVELS = ("-O0", "-O2")
+OWN_BUG = "this is a bug in pcf"  # how the tools report that they disagree with themselves
 
 
 class Mismatch(Exception):
@@ -40,6 +41,14 @@ class Outcome:
             raise Mismatch(f"{self.what}: status {self.status}, not {status}: {detail}")
         return self
 
+    def expect_refusal(self, status, words=()):
+        self.expect(status)
+        if status != 0 and (self.stdout.strip() or not self.stderr.strip()):
+            raise Mismatch(f"{self.what}: a refusal must have a message, and no output")
+        for word in words:
+            if not re.search(rf"\b{re.escape(word)}\b", self.stderr):
+                raise Mismatch(f"{self.what}: {word} is not in:\n{self.stderr}")
+
     def outputs(self):
         # Python would read -0 as the integer 0, and lose the sign of a float.
         return json.loads(
@@ -64,6 +73,8 @@ class Toolchain:
             except subprocess.TimeoutExpired:
                 process.kill()
                 raise Mismatch(f"{what}: hangs") from None
+        if OWN_BUG in stderr.lower():
+            raise Mismatch(f"{what}: reports a bug: {stderr.strip()[-1500:]}")
         return Outcome(what, process.returncode, stdout, stderr)
 
     def include_folder(self):

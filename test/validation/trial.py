@@ -5,17 +5,20 @@ Every program defines
     static void func_row(const uint64_t *p, const uint64_t *a, const uint64_t *b, uint64_t *out)
 
 over public words, Alice's, Bob's and the outputs. The entry calls it for each row of inputs, so one
-run of the protocol tries them all.
+run of the protocol tries them all. A row that faults natively is left out, and run by itself.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from toolchain import LEVELS, Mismatch, expect_equal_gates
 
 ROW_FUNCTION = (
     "static void func_row(const uint64_t *p, const uint64_t *a, const uint64_t *b, uint64_t *out)"
 )
+
+SOURCE_NAME = "trial.c"
+AS_WRITTEN = "// as written"  # ends a line that reduce.py may drop, but not change
 
 HEADERS = """\
 #include <assert.h>
@@ -37,17 +40,23 @@ void func_entry(PCF_PUBLIC uint32_t rows, PCF_PUBLIC const uint64_t p[rows][{p}]
 """
 
 
+def with_suffix(code, number):
+    """Makes the names at file scope unique. They are g_*, func_*, S0... or U0..."""
+    return re.sub(r"\b(g_\w+|func_\w+|[SU]\d+\w*)\b", rf"\1_{number}", code)
+
+
 class Declined(Exception):
     """The program is of a kind that the tools need not run. The message is the kind."""
 
 
 @dataclass
 class Trial:
-    # File-scope names are g_*, func_*, S0... or U0..., which the native build makes unique.
-    code: str
+    code: str  # see with_suffix for its names
     inputs: dict[str, list[list[int]]]  # the rows of p, a and b
     output_words: int
     flags: list[str] = field(default_factory=list)
+    pcfcc_options: list[str] = field(default_factory=list)  # unlike flags, not for Clang too
+    prelude: str = ""  # goes before the code, and is never reduced
     native_steps: int = 10**8  # a program that passes more branches than this is declined
     excuses: dict[str, str] = field(default_factory=dict)  # kinds of refusal, by their pattern
     may_be_slow: bool = False
@@ -56,9 +65,17 @@ class Trial:
     def rows(self):
         return len(self.inputs["p"])
 
+    @property
+    def reveals(self):
+        return "pcf_reveal" in self.code
+
     def source(self):
         sizes = {name: len(rows[0]) for name, rows in self.inputs.items()}
-        return HEADERS + self.code + ENTRY.format(**sizes, out=self.output_words)
+        return HEADERS + self.prelude + self.code + ENTRY.format(**sizes, out=self.output_words)
+
+    def with_rows(self, numbers):
+        inputs = {name: [rows[i] for i in numbers] for name, rows in self.inputs.items()}
+        return replace(self, inputs=inputs)
 
     def public_inputs(self):
         return {"rows": self.rows, "p": self.inputs["p"]}
@@ -68,9 +85,35 @@ class Trial:
 
 
 @dataclass
-class Expected:
+class Answer:
+    """A native run that came to its end."""
+
+    trial: Trial
     rows: list[list[int]]
     printed: str
+
+
+@dataclass
+class Fault:
+    """A native run that faulted."""
+
+    trial: Trial
+    row: int
+    line: int
+
+
+@dataclass
+class Expected:
+    answer: Answer | None  # on the rows that do not fault, if there are any
+    faults: list[Fault]
+
+
+class Failure(Exception):
+    """The tools did not do as in `run`, an Answer or a Fault."""
+
+    def __init__(self, message, run):
+        super().__init__(message)
+        self.run = run
 
 
 def expect_success(trial, outcome):
@@ -93,21 +136,38 @@ def expect_words(outcome, expected):
                 )
 
 
+def check_answer(tools, answer, counts):
+    trial, outcomes = answer.trial, []
+    for mode in ("--sim", "--local"):
+        outcomes.append(expect_success(trial, tools.run(mode, trial.all_inputs())))
+        expect_words(outcomes[-1], answer.rows)
+        if outcomes[-1].stderr != (answer.printed if mode == "--sim" else ""):
+            raise Mismatch(f"{mode}: printed the wrong text:\n{outcomes[-1].stderr[:500]}")
+    if counts and not trial.reveals:
+        outcomes.append(tools.run("--count", trial.public_inputs()).expect(0))
+    expect_equal_gates(outcomes)
+
+
+def check_fault(tools, fault):
+    inputs = fault.trial.all_inputs()
+    try:
+        tools.run("--sim", inputs).expect_refusal(1, [f"{SOURCE_NAME}:{fault.line}"])
+        tools.run("--local", inputs).expect_refusal(1)
+    except Mismatch as mismatch:
+        raise Mismatch(f"with a fault at line {fault.line}, {mismatch}") from None
+
+
 def check(tools, trial, expected, levels=LEVELS):
-    """Raises Mismatch or Declined unless each level and mode gives what is `expected`."""
-    source = tools.folder / "trial.c"
+    """Raises Failure or Declined unless each level and mode does what is `expected`."""
+    source = tools.folder / SOURCE_NAME
     source.write_text(trial.source())
     for level in levels:
+        run = expected.answer or expected.faults[0]
         try:
-            expect_success(trial, tools.compile(source, level, *trial.flags))
-            outcomes = []
-            for mode in ("--sim", "--local"):
-                outcomes.append(expect_success(trial, tools.run(mode, trial.all_inputs())))
-                expect_words(outcomes[-1], expected.rows)
-                if outcomes[-1].stderr != (expected.printed if mode == "--sim" else ""):
-                    raise Mismatch(f"{mode}: printed the wrong text:\n{outcomes[-1].stderr[:500]}")
-            if level == "-O2" and "pcf_reveal" not in trial.code:
-                outcomes.append(tools.run("--count", trial.public_inputs()).expect(0))
-            expect_equal_gates(outcomes)
+            expect_success(trial, tools.compile(source, level, *trial.flags, *trial.pcfcc_options))
+            if expected.answer:
+                check_answer(tools, expected.answer, counts=level == "-O2")
+            for run in expected.faults:
+                check_fault(tools, run)
         except Mismatch as mismatch:
-            raise Mismatch(f"{level} {mismatch}") from None
+            raise Failure(" ".join([level, *trial.pcfcc_options, str(mismatch)]), run) from None

@@ -15,10 +15,11 @@ from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 
+from bundle import form_bundles, join
 from native import NativeBatch, OracleFault
 from suites import SUITES
-from toolchain import Mismatch, Toolchain, add_tool_options
-from trial import Declined, check
+from toolchain import Toolchain, add_tool_options
+from trial import Declined, Expected, Failure, check
 
 PROGRESS_SECONDS = 30
 
@@ -30,24 +31,50 @@ def save_failure(folder, name, trial, message):
     (folder / f"{name}.txt").write_text(message + "\n")
 
 
-def run_batch(options, suite, seeds):
-    """Returns the verdict on each seed."""
-    verdicts = []
-    trials = [SUITES[suite].make(seed) for seed in seeds]
+def judge(options, trials):
+    """Returns for each trial what was Expected and met, or else the exception."""
+    results = []
     with tempfile.TemporaryDirectory(prefix="pcf-validation-") as folder:
         tools = Toolchain(options.bin, Path(folder), options.seconds)
         batch = NativeBatch(trials, tools.folder, tools.include_folder(), options.sanitize_native)
-        for index, (seed, trial) in enumerate(zip(seeds, trials, strict=True)):
+        for index, trial in enumerate(trials):
             try:
-                check(tools, trial, batch.outputs(index))
-                verdicts.append("agree")
-            except Declined as reason:
-                verdicts.append(f"declined ({reason})")
-            except (Mismatch, OracleFault) as fault:
-                verdicts.append("FAILED")
-                print(f"FAILED {suite} {seed}: {fault}", flush=True)
-                save_failure(options.failures, f"{suite}-{seed}", trial, str(fault))
-    return verdicts
+                expected = batch.expected(index)
+                check(tools, trial, expected)
+                results.append(expected)
+            except (Declined, Failure, OracleFault) as exception:
+                results.append(exception)
+    return results
+
+
+def record(options, suite, seeds, trial, result):
+    if isinstance(result, Expected):
+        return Counter({"agree": len(seeds), "faulting inputs refused": len(result.faults)})
+    if isinstance(result, Declined):
+        return Counter({f"declined ({result})": len(seeds)})
+    name = [suite, *map(str, seeds)]
+    print(f"FAILED {' '.join(name)}: {result}", flush=True)
+    failed = result.run.trial if isinstance(result, Failure) else trial
+    save_failure(options.failures, "-".join(name), failed, str(result))
+    return Counter({"FAILED": len(seeds)})
+
+
+def run_batch(options, suite, seeds):
+    """Returns the number of programs with each verdict."""
+    tally = Counter()
+    trials = {seed: SUITES[suite].make(seed) for seed in seeds}
+    bundles = form_bundles(trials, SUITES[suite].bundle_size)
+    joined = [join([trials[seed] for seed in bundle]) for bundle in bundles]
+    for bundle, trial, result in zip(bundles, joined, judge(options, joined), strict=True):
+        if len(bundle) > 1 and not isinstance(result, Expected):
+            alone = judge(options, [trials[seed] for seed in bundle])
+            # The bundle takes the blame only if none of its programs does.
+            if not all(isinstance(own, Expected) for own in alone):
+                for seed, own in zip(bundle, alone, strict=True):
+                    tally += record(options, suite, [seed], trials[seed], own)
+                continue
+        tally += record(options, suite, bundle, trial, result)
+    return tally
 
 
 def run_suite(pool, options, suite, seeds):
@@ -56,12 +83,13 @@ def run_suite(pool, options, suite, seeds):
     batches = [seeds[start : start + size] for start in range(0, len(seeds), size)]
     tally = Counter()
     start = reported = time.monotonic()
-    for verdicts in pool.imap(partial(run_batch, options, suite), batches):
-        tally.update(verdicts)
-        if tally.total() == len(seeds) or time.monotonic() > reported + PROGRESS_SECONDS:
+    results = pool.imap(partial(run_batch, options, suite), batches)
+    for batch, verdicts in zip(batches, results, strict=True):
+        tally += verdicts
+        if batch.stop == seeds.stop or time.monotonic() > reported + PROGRESS_SECONDS:
             reported = time.monotonic()
             counts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(tally.items()))
-            done = f"{suite}={seeds.start}:{seeds.start + tally.total()}"
+            done = f"{suite}={seeds.start}:{batch.stop}"
             print(f"{done} in {reported - start:.0f} s: {counts}", flush=True)
     return tally["FAILED"] == 0 and tally["agree"] > 0
 

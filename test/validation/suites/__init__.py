@@ -12,6 +12,7 @@ class Suite(NamedTuple):
     make: Callable[[int], Trial]
     long_count: int
     batch_size: int  # programs in one native compilation
+    bundle_size: int = 1  # and in one .pcf file
 
 
 SUITES = {
@@ -19,7 +20,7 @@ SUITES = {
     "wide": Suite(operators.make_wide, len(operators.WIDE_TRIALS), 4),
     "control": Suite(control.make, control.COUNT, 4),
     "floats": Suite(floats.make, 100, 4),
-    "random": Suite(random_programs.make, 5000, 25),
+    "random": Suite(random_programs.make, 20000, 50, 8),
     "csmith": Suite(csmith.make_public, 1250, 10),
     "csmith-secret": Suite(csmith.make_secret, 500, 10),
 }

@@ -1,7 +1,8 @@
-"""Random programs that are free of undefined behaviour, and that the tools must accept.
+"""Random programs that the tools must accept, and whose native build says what they must do.
 
-model.py holds types and scopes. Each of places.py, expressions.py, idioms.py, memory.py,
-statements.py and program.py adds a layer of the generator to the one before.
+model.py holds types and scopes. Each of places.py, expressions.py, corners.py, idioms.py,
+memory.py, pointers.py, rows.py, faults.py, statements.py, guards.py and program.py adds a layer of
+the generator to the one before.
 """
 
 import random

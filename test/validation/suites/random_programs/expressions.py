@@ -26,6 +26,10 @@ class ExpressionMaker(PlaceMaker):
             self.extreme: 1.5,
             self.bit_trick: 1.5,
             self.long_sum: 1,
+            self.address_lookalike: 0.6,
+            self.narrow_shift: 0.3,
+            self.near_rotation: 0.5,
+            self.overflowing_quotient: 0.25,
             self.real_detour: 0.05,
         }
         return self.attempt(weights, depth)

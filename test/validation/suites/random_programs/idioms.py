@@ -1,13 +1,14 @@
 """Statements with no others inside: assignments, and the idioms that the tools look for."""
 
 from suites.integers import INT, Integer
-from suites.random_programs.expressions import ExpressionMaker
+from suites.random_programs.corners import CornerMaker
 from suites.random_programs.model import (
     PLAIN_TYPES,
     Array,
     Pointer,
     Record,
     holds_pointer,
+    traced,
 )
 
 
@@ -15,7 +16,7 @@ def is_integer_array(type_):
     return isinstance(type_, Array | Pointer) and isinstance(type_.element, Integer)
 
 
-class IdiomMaker(ExpressionMaker):
+class IdiomMaker(CornerMaker):
     def simple_statement(self):
         weights = {
             self.assignment: 10,
@@ -33,7 +34,10 @@ class IdiomMaker(ExpressionMaker):
             self.division_pair: 0.6,
             self.shared_sum: 1.2,
             self.overflow: 0.4,
-            self.memory_idiom: 4,
+            self.memory_idiom: 3.5,
+            self.pointer_idiom: 3.5,
+            self.row_idiom: 1.2,
+            self.risky_statement: 3,
             self.tally: 3,
             self.masking: 0.2,
             self.printing: 0.4,
@@ -89,7 +93,7 @@ class IdiomMaker(ExpressionMaker):
         return place and self.emit(f"{place.text}{self.pick('++', '--', ' >>= 1', ' /= 3')};")
 
     def observe(self, text):
-        return self.emit(f"g_trace = (g_trace << 7 | g_trace >> 57) ^ (uint64_t){text};")
+        return self.emit(traced(text))
 
     def observation(self):
         """Often of a few bits, so that the others are not demanded."""

@@ -1,4 +1,4 @@
-"""Statements that treat memory as bytes, strings or addresses."""
+"""Statements that treat memory as bytes or strings, or walk through it."""
 
 from suites.random_programs.idioms import IdiomMaker, is_integer_array
 from suites.random_programs.model import PLAIN_TYPES, Array, Pointer
@@ -15,7 +15,6 @@ class MemoryMaker(IdiomMaker):
             self.byte_view: 1,
             self.nullable_pointer: 1,
             self.pointer_walk: 1,
-            self.pointer_as_number: 0.7,
             self.string_call: 0.7,
             self.large_array: 0.5,
         }
@@ -69,18 +68,6 @@ class MemoryMaker(IdiomMaker):
         )
         name = array.type.element.name
         return self.emit(f"{{ {name} *q = {start}; {walk} g_trace += q - {start}; }}")
-
-    def pointer_as_number(self):
-        type_ = self.integer_type()
-        first, second = (self.pointer(Pointer(type_, 2), self.scope.level) for _ in range(2))
-        x, y, test = f"(uintptr_t){first}", f"(uintptr_t){second}", self.condition(0)
-        detour = self.pick(
-            f"q = (void *)({x} + {test} * sizeof *q);",
-            f"q = (void *)({test} ? {x} : {y});",
-            f"uintptr_t x = {x}, y = {y}; q = (void *)(x ^ ((x ^ y) & -(uintptr_t){test}));",
-            f"void *r = {first}; for (int i = 0; i < 8; i++) ((char *)&q)[i] = ((char *)&r)[i];",
-        )
-        return self.emit(f"{{ {type_.name} *q; {detour} g_trace ^= *q; *q += {self.leaf()}; }}")
 
     def string_call(self):
         def text():

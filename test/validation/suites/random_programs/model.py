@@ -36,6 +36,7 @@ class Field:
     name: str
     type: object
     width: int = 0  # of a bit-field
+    alignment: int = 0  # if more than its type's
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,10 @@ def declaration(type_, name):
     if isinstance(type_, Pointer):
         return declaration(type_.element, f"*{name}")
     return f"{type_.name} {name}"
+
+
+def traced(value):
+    return f"g_trace = (g_trace << 7 | g_trace >> 57) ^ (uint64_t){value};"
 
 
 def parts(type_):
@@ -98,7 +103,12 @@ class Function:
     name: str
     result: object  # or None
     parameters: tuple  # after the first, which is a public int from 0 to 3
+    is_variadic: bool = False  # in all those
     cost: int = 0
+
+    @property
+    def signature(self):
+        return self.result, self.parameters, self.is_variadic
 
 
 @dataclass
@@ -124,6 +134,7 @@ class Maker:
         self.budget = 0  # statements until only simple ones are made
         self.globals = []
         self.definitions = []  # lines at file scope
+        self.row_preamble = []  # lines that each row starts with
         self.lines = []
         self.cost = 0  # statements that the current function may run
         self.names = 0
@@ -132,6 +143,8 @@ class Maker:
         self.types += rng.sample(RARE_TYPES, rng.choice([0, 0, 1, 2]))
         self.tastes = {}
         self.counts_blocks = self.chance(0.3)
+        self.unwinds = self.chance(0.1)  # is compiled with --unwind
+        self.risks_left = self.pick(0, 0, 1, 1, 2, 3)  # operations that may fault
 
     def chance(self, probability):
         return self.rng.random() < probability
@@ -164,6 +177,15 @@ class Maker:
         self.lines.append("    " * max(self.scope.level - 1, 0) + line)
         self.cost += self.scope.repeats
         return line
+
+    def function_qualifiers(self):
+        return self.pick("static", "__attribute__((noinline)) static")
+
+    def add_helper(self, result, parameters, body):
+        name = self.fresh("func_")
+        heading = f"{self.function_qualifiers()} {result} {name}({parameters})"
+        self.definitions.append(f"{heading} {{ {body} }}")
+        return name
 
     def add_variable(self, name, type_, writable=True):
         self.scope.variables.append(Place(name, type_, self.scope.level, writable))

@@ -56,6 +56,11 @@ class PlaceMaker(Maker):
                 return place
         return None
 
+    def integer_in(self, place):
+        while not is_integer(place.type):
+            place = self.step(place, is_integer, 1)
+        return place
+
     def target(self, wanted=is_integer, depth=1):
         return self.place(wanted, depth, lambda place: place.writable)
 
@@ -95,6 +100,8 @@ class PlaceMaker(Maker):
         return self.initialiser(type_, self.constant_of, self.static_pointer)
 
     def constant_of(self, type_):
+        if type_.bits >= 64 and self.chance(0.15):
+            return type_.literal(self.address_shaped())
         return type_.literal(type_.edgy_value(self.rng))
 
     def initialiser(self, type_, make_integer, make_pointer):

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from trial import ROW_FUNCTION, Trial
 
-from suites.integers import WORD, Integer, standard
+from suites.integers import INT, WORD, Integer, standard
+from suites.random_programs.guards import UNWINDING, GuardMaker
 from suites.random_programs.model import (
     CALLER,
     INPUT_WORDS,
@@ -20,21 +21,30 @@ from suites.random_programs.model import (
     Scope,
     declaration,
 )
-from suites.random_programs.statements import MAX_COST, StatementMaker
+from suites.random_programs.prelude import PRELUDE
+from suites.random_programs.statements import MAX_COST
 
 ROWS = 5
 MANY_ROWS = 60  # enough for wires to be collected and caches to fill
 MAX_RECURSION = 3
 
 
-class ProgramMaker(StatementMaker):
-    def add_record(self, keyword, types_and_widths):
-        fields = tuple(Field(f"f{i}", *member) for i, member in enumerate(types_and_widths))
+def member_declaration(member):
+    alignment = f"alignas({member.alignment}) " if member.alignment else ""
+    width = f" : {member.width}" if member.width else ""
+    return f"{alignment}{declaration(member.type, member.name)}{width};"
+
+
+def promoted(type_):
+    is_narrow = isinstance(type_, Integer) and type_.promoted_bits > type_.bits
+    return INT if is_narrow else type_
+
+
+class ProgramMaker(GuardMaker):
+    def add_record(self, keyword, members):
+        fields = tuple(Field(f"f{i}", *member) for i, member in enumerate(members))
         record = Record(f"{keyword} {self.fresh(keyword[0].upper())}", fields)
-        members = "".join(
-            f" {declaration(f.type, f.name)}{f' : {f.width}' if f.width else ''};" for f in fields
-        )
-        self.definitions.append(f"{record.name} {{{members} }};")
+        self.definitions.append(f"{record.name} {{ {' '.join(map(member_declaration, fields))} }};")
         return record
 
     def struct_member(self):
@@ -42,6 +52,18 @@ class ProgramMaker(StatementMaker):
             type_ = self.rng.choice(PLAIN_TYPES)
             return type_, self.rng.randint(1, type_.bits)
         return self.any_type(), 0
+
+    def make_dense_struct(self):
+        """Arrays that lie end to end."""
+        type_ = self.rng.choice([t for t in self.types if t in PLAIN_TYPES])
+        counts = [self.pick(2, 3, 4, 5) for _ in range(2)]
+        members = [Array(type_, count) for count in counts] + self.pick([], [type_])
+        self.rng.shuffle(members)
+        return self.add_record("struct", [(member, 0) for member in members])
+
+    def make_padded_struct(self):
+        members = [(self.integer_type(), 0, self.pick(16, 16, 32))]
+        return self.add_record("struct", members + self.pick([], [(self.integer_type(), 0)]))
 
     def make_union(self):
         """Every member covers all the bytes, so any may be read after any other."""
@@ -63,10 +85,16 @@ class ProgramMaker(StatementMaker):
 
     def make_signature(self):
         if self.functions and self.chance(0.3):
-            return self.functions[-1].result, self.functions[-1].parameters
+            return self.functions[-1].signature
+        is_variadic = self.chance(0.2)
         types = [self.any_type() for _ in range(self.rng.randint(2, 4))]
+        if is_variadic:
+            types += self.rng.choices([*self.records, *self.records, INT], k=self.rng.randint(1, 4))
+            self.rng.shuffle(types)
+            # Clang 19's own va_arg loses its place after one of these that misses the registers.
+            types = [WORD if isinstance(t, Integer) and t.bits == 128 else t for t in types]
         types = [Pointer(t.element, t.count) if isinstance(t, Array) else t for t in types]
-        return (types[0] if self.chance(0.8) else None), tuple(types[1:])
+        return (types[0] if self.chance(0.8) else None), tuple(types[1:]), is_variadic
 
     def start_function(self, function, recursions, budget):
         self.scope = Scope(variables=[*self.globals])
@@ -78,16 +106,28 @@ class ProgramMaker(StatementMaker):
             type_ = self.integer_type()
             self.define(type_, self.input(type_))
 
+    def take_arguments(self, names, types):
+        self.emit("va_list list; va_start(list, n);")
+        for name, type_ in zip(names, types, strict=True):
+            passed = declaration(promoted(type_), "")
+            self.emit(f"{declaration(type_, name)} = va_arg(list, {passed});")
+            self.observe(self.rng.choice(list(self.scalars(name, type_))))
+        self.emit("va_end(list);")
+
     def make_function(self):
         function = Function(self.fresh("func_"), *self.make_signature())
         recursions = self.pick(0, 0, 0, 1, 1, 2)
         self.start_function(function, recursions, self.rng.randint(2, 5 if recursions else 10))
         names = [self.fresh("x") for _ in function.parameters]
-        parameters = ", ".join(["int n", *map(declaration, function.parameters, names)])
-        heading = f"{function.name}({parameters})"
+        parameters = (
+            ["..."] if function.is_variadic else map(declaration, function.parameters, names)
+        )
+        heading = f"{function.name}(int n, {', '.join(parameters)})"
         heading = declaration(function.result, heading) if function.result else f"void {heading}"
-        with self.block(f"{self.pick('', '__attribute__((noinline)) ')}static {heading}"):
+        with self.block(f"{self.function_qualifiers()} {heading}"):
             self.scope.publics.append(Ranged("n", 0, MAX_RECURSION))
+            if function.is_variadic:
+                self.take_arguments(names, function.parameters)
             for name, type_ in zip(names, function.parameters, strict=True):
                 if isinstance(type_, Pointer):
                     self.scope.variables.append(Place(name, type_, CALLER, writable=False))
@@ -95,6 +135,8 @@ class ProgramMaker(StatementMaker):
                     self.add_variable(name, type_)
             if recursions:
                 self.emit(f"if (n == 0) {self.return_statement()}")
+            elif self.chance(0.3):
+                self.emit(f"if ({self.public_test(0)}) {self.return_statement()}")
             self.define_inputs(self.rng.randint(0, 2))
             while self.budget > 0:
                 self.statement()
@@ -136,6 +178,7 @@ class ProgramMaker(StatementMaker):
         self.start_function(None, 0, self.rng.randint(6, 24))
         with self.block(ROW_FUNCTION):
             self.emit("g_p = p, g_a = a, g_b = b, g_trace = 0, g_tally = 0;")
+            start = len(self.lines)
             for place in self.globals:
                 if place.writable and self.chance(0.7):
                     for scalar in self.some_scalars(place):
@@ -148,13 +191,18 @@ class ProgramMaker(StatementMaker):
                     name = self.fresh("r")
                     self.emit(f"const int {name} = pcf_reveal((int)({self.expression()} & 3));")
                     self.scope.publics.append(Ranged(name, 0, 3))
+            if self.risks_left > 0:
+                self.risky_statement()
             for function in self.functions[-2:]:
                 if function.cost <= MAX_COST:
                     self.call_to(function, function.name, self.public().text)
+            self.lines[start:start] = [f"    {line}" for line in self.row_preamble]
             return self.make_outputs()
 
     def input_word(self):
         """Each quarter is often all zeros or all ones, so that ranges reach their ends."""
+        if self.chance(0.1):
+            return self.address_shaped()
         if self.chance(0.3):
             return self.pick(self.rng.getrandbits(64), WORD.edgy_value(self.rng))
         quarter = standard(16, False)
@@ -166,6 +214,10 @@ class ProgramMaker(StatementMaker):
     def trial(self):
         self.definitions += ["static const uint64_t *g_p, *g_a, *g_b;", "static uint64_t g_trace;"]
         self.definitions.append(f"static {self.rng.choice(PLAIN_TYPES).name} g_tally;")
+        if self.chance(0.4):
+            self.records.append(self.make_dense_struct())
+        if self.chance(0.2):
+            self.records.append(self.make_padded_struct())
         for _ in range(self.pick(0, 1, 1, 2)):
             members = [self.struct_member() for _ in range(self.rng.randint(2, 4))]
             self.records.append(self.add_record("struct", members))
@@ -185,4 +237,5 @@ class ProgramMaker(StatementMaker):
             name: [[self.input_word() for _ in range(INPUT_WORDS)] for _ in range(rows)]
             for name in "pab"
         }
-        return Trial(code, inputs, output_words)
+        options = ["--unwind", str(UNWINDING)] if self.unwinds else []
+        return Trial(code, inputs, output_words, prelude=PRELUDE, pcfcc_options=options)

@@ -1,8 +1,8 @@
 """Control flow. Every loop has a public exit or a pcf_bound, and recursion has a public depth."""
 
 from suites.integers import INT
-from suites.random_programs.memory import MemoryMaker
-from suites.random_programs.model import CALLER, Pointer, Ranged
+from suites.random_programs.faults import FaultMaker
+from suites.random_programs.model import CALLER, Pointer, Ranged, declaration
 
 MAX_LEVEL = 7
 MAX_REPEATS = 16
@@ -10,7 +10,7 @@ MAX_COST = 900
 LOOP_EXITS = ("break;", "continue;")
 
 
-class StatementMaker(MemoryMaker):
+class StatementMaker(FaultMaker):
     def statements(self, count):
         for _ in range(count):
             self.statement()
@@ -107,6 +107,7 @@ class StatementMaker(MemoryMaker):
             self.for_loop: 5,
             self.counter_loop: 3,
             self.bounded_loop: 2.5,
+            self.guarded_loop: 2,
             self.entered_loop: 0.5,
         }
         return self.attempt(weights, most)
@@ -219,8 +220,7 @@ class StatementMaker(MemoryMaker):
         if not affordable:
             return None
         callee = self.rng.choice(affordable)
-        signature = (callee.result, callee.parameters)
-        other = self.rng.choice([f for f in affordable if (f.result, f.parameters) == signature])
+        other = self.rng.choice([f for f in affordable if f.signature == callee.signature])
         self.cost += self.scope.repeats * max(callee.cost, other.cost)
         name = callee.name
         if other != callee:
@@ -229,6 +229,11 @@ class StatementMaker(MemoryMaker):
 
     def call_to(self, callee, name, depth):
         arguments = [self.value_of(type_, self.scope.level) for type_ in callee.parameters]
+        if callee.is_variadic:
+            types = (declaration(type_, "") for type_ in callee.parameters)
+            arguments = [
+                f"({type_})({value})" for type_, value in zip(types, arguments, strict=True)
+            ]
         text = f"{name}({', '.join([depth, *arguments])})"
         if not callee.result:
             return self.emit(f"{text};")
