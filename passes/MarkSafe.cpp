@@ -44,13 +44,18 @@ private:
             if (branch->getNumSuccessors() == 2 && !secrecy.at(branch->getOperandUse(0)).isPublic())
                 pending.push_back(&block);
         }
+        // Paths part at a branch, and have met at its post-dominator. No stretch is walked twice.
+        DenseMap<const DomTreeNode *, const DomTreeNode *> walkedTo;
         while (!pending.empty()) {
             const BasicBlock *block = pending.pop_back_val();
             const DomTreeNode *end = postDominators.getNode(block)->getIDom();
             for (const BasicBlock *next : successors(block)) {
-                for (const DomTreeNode *node = postDominators.getNode(next);
-                     node != end && node->getBlock(); node = node->getIDom()) {
+                const DomTreeNode *node = postDominators.getNode(next);
+                while (node->getLevel() > end->getLevel()) {
                     if (blocks.insert(node->getBlock())) pending.push_back(node->getBlock());
+                    const DomTreeNode *&top = walkedTo[node];
+                    node = top ? top : node->getIDom();
+                    top = node->getLevel() < end->getLevel() ? node : end;
                 }
             }
         }
