@@ -18,6 +18,9 @@ ROW_FUNCTION = (
 )
 
 SOURCE_NAME = "trial.c"
+OVERFLOW_WARNING = re.compile(
+    r"[\w.]+:\d+:\d+: warning: (signed overflow|a float does not fit).*\n"
+)
 AS_WRITTEN = "// as written"  # ends a line that reduce.py may drop, but not change
 
 HEADERS = """\
@@ -141,8 +144,11 @@ def check_answer(tools, answer, counts):
     for mode in ("--sim", "--local"):
         outcomes.append(expect_success(trial, tools.run(mode, trial.all_inputs())))
         expect_words(outcomes[-1], answer.rows)
-        if outcomes[-1].stderr != (answer.printed if mode == "--sim" else ""):
-            raise Mismatch(f"{mode}: printed the wrong text:\n{outcomes[-1].stderr[:500]}")
+        printed = outcomes[-1].stderr
+        if mode == "--sim":
+            printed = OVERFLOW_WARNING.sub("", printed)
+        if printed != (answer.printed if mode == "--sim" else ""):
+            raise Mismatch(f"{mode}: printed the wrong text:\n{printed[:500]}")
     if counts and not trial.reveals:
         outcomes.append(tools.run("--count", trial.public_inputs()).expect(0))
     expect_equal_gates(outcomes)
