@@ -125,6 +125,7 @@ Margin Margins::at(const Use &use) const {
 }
 
 Margin Margins::ofParameter(const Parameter &parameter) const {
+    if (signature.types.empty()) return {}; // as under pcf-opt
     uint64_t bytes = signature.types[parameter.type].size;
     for (const Dimension &dimension : parameter.dimensions) {
         if (!dimension.function.empty()) return ofObject(std::nullopt, false, false);
