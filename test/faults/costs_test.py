@@ -89,6 +89,14 @@ class Costs(ProgramTest):
         expected = sum(i if i % 1000 else 7 for i in range(n))
         self.assertEqual(self.outputs("--sim", n=n, x=7), {"return": expected})
 
+    def test_a_path_that_has_certainly_faulted_ends(self):
+        self.compile(
+            "PCF_TO_BOTH int f(PCF_ALICE uint8_t x) { int marks[4] = {0}, k = 0;"
+            "if (x == 3) while (marks[k] == 0) k++; return k; }"
+        )
+        self.assertEqual(self.outputs("--local", x=7), {"return": 0})
+        self.assert_withheld(self.run_in("--local", x=3), "fault on secrets")
+
     def test_an_oversized_secret_shift_gives_what_x86_does(self):
         self.compile(
             "void f(PCF_ALICE unsigned x, PCF_BOB int k, PCF_TO_BOTH unsigned out[4]) {"

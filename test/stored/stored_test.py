@@ -20,8 +20,11 @@ class StoredFiles(unittest.TestCase):
             with self.subTest(str(program.relative_to(HERE))):
                 run = json.loads(program.with_name("runs.json").read_text())[program.name]
                 command = [PCFRUN, program, "--local", "--input", "-"]
-                printed = subprocess.check_output(command, input=json.dumps(run["inputs"]).encode())
-                self.assertEqual(json.loads(printed), run["outputs"])
+                inputs = json.dumps(run["inputs"])
+                ending = subprocess.run(command, input=inputs, capture_output=True, text=True)
+                # A run with no outputs listed has a fault.
+                self.assertEqual(ending.returncode, 0 if "outputs" in run else 1, ending.stderr)
+                self.assertEqual(json.loads(ending.stdout or "null"), run.get("outputs"))
 
     def test_a_key_of_version_1_joins_two_parties(self):
         key = Path(self.enterContext(tempfile.TemporaryDirectory()), "key")
