@@ -25,6 +25,10 @@ bool isRow(const Expr &array) {
             (unary != nullptr && unary->getOpcode() == UO_Deref));
 }
 
+bool isRowOfText(const Expr &array, const ASTContext &ast) {
+    return isRow(array) && ast.getAsArrayType(array.getType())->getElementType()->isCharType();
+}
+
 // Before C had flexible members, a last one with 0 or 1 elements served as one.
 bool isFlexible(const FieldDecl &field) {
     const ASTContext &ast = field.getASTContext();
@@ -38,6 +42,25 @@ bool isFlexible(const FieldDecl &field) {
 uint64_t bytesOf(const FieldDecl &field) {
     if (isFlexible(field)) return PCF_MAX_OBJECT_BYTES;
     return field.getASTContext().getTypeSizeInChars(field.getType()).getQuantity();
+}
+
+uint64_t bytesOf(const MemberExpr &member) {
+    return bytesOf(*llvm::cast<FieldDecl>(member.getMemberDecl()));
+}
+
+// The operand that a constant pointer, or the place that it points to, is derived from.
+const Expr *originOf(const Expr &step) {
+    if (const auto *conversion = llvm::dyn_cast<CastExpr>(&step)) {
+        const bool makesStruct = conversion->getCastKind() == CK_BitCast &&
+                                 step.getType()->getPointeeType()->isRecordType();
+        return makesStruct ? nullptr : conversion->getSubExpr();
+    }
+    if (const auto *sum = llvm::dyn_cast<BinaryOperator>(&step))
+        return sum->getRHS()->getType()->isPointerType() ? sum->getRHS() : sum->getLHS();
+    if (const auto *unary = llvm::dyn_cast<UnaryOperator>(&step)) return unary->getSubExpr();
+    if (const auto *member = llvm::dyn_cast<MemberExpr>(&step)) return member->getBase();
+    const auto *subscript = llvm::dyn_cast<ArraySubscriptExpr>(&step);
+    return subscript != nullptr ? subscript->getBase() : nullptr;
 }
 
 // The array members that a struct has, however deep.
@@ -112,18 +135,14 @@ private:
 
         const Builder build(ast, subscript.getExprLoc());
         const QualType element = subscript.getType();
-        Expr *bytes = member != nullptr ? size(build, bytesOf(*fieldOf(*member)))
-                                        : build.sizeOf(array->getType());
+        Expr *bytes =
+            member != nullptr ? size(build, bytesOf(*member)) : build.sizeOf(array->getType());
         Expr *mayBeEnd = build.cast(build.number(usage == Usage::Address ? 1 : 0, ast.IntTy),
                                     ast.BoolTy, CK_IntegralToBoolean);
         Expr *index = build.convertNumber(subscript.getIdx(), ast.LongTy);
         return build.dereference(step(build, "__pcf_subscript", subscript.getBase(),
                                       {index, build.sizeOf(element), bytes, mayBeEnd}),
                                  element);
-    }
-
-    static const FieldDecl *fieldOf(const MemberExpr &member) {
-        return llvm::cast<FieldDecl>(member.getMemberDecl());
     }
 
     // `written` is the array as it was before `array` took its place.
@@ -134,9 +153,8 @@ private:
             return build.dereference(step(build, name, build.addressOf(array), {bytes}), type);
         };
         if (const auto *member = llvm::dyn_cast<MemberExpr>(&written))
-            return marked("__pcf_member", size(build, bytesOf(*fieldOf(*member))));
-        if (isRow(written) && ast.getAsArrayType(type)->getElementType()->isCharType())
-            return marked("__pcf_row", build.sizeOf(type));
+            return marked("__pcf_member", size(build, bytesOf(*member)));
+        if (isRowOfText(written, ast)) return marked("__pcf_row", build.sizeOf(type));
         return array;
     }
 
@@ -204,6 +222,21 @@ private:
 void markConfines(FunctionDecl &function) {
     Stmt *body = function.getBody();
     ConfineMarker(function.getASTContext()).visit(body, Usage::InPlace);
+}
+
+std::vector<Confine> confinesOf(const Expr &pointer, const ASTContext &ast) {
+    std::vector<Confine> confines;
+    for (const Expr *step = &pointer; step != nullptr; step = originOf(*step)) {
+        step = step->IgnoreParens();
+        if (!step->getType()->isArrayType()) continue;
+        if (const auto *member = llvm::dyn_cast<MemberExpr>(step)) {
+            confines.insert(confines.begin(), {step, false, bytesOf(*member)});
+            break;
+        }
+        if (isRowOfText(*step, ast))
+            confines.push_back({step, true, ast.getTypeSize(step->getType()) / 8});
+    }
+    return confines;
 }
 
 } // namespace pcf

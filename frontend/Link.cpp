@@ -3,6 +3,7 @@
 #include "frontend/CbmcGc.h"
 #include "frontend/Library.h"
 #include "frontend/Rewrite.h"
+#include "frontend/StaticPointers.h"
 #include "frontend/Streams.h"
 
 #include <llvm/ADT/StringSet.h>
@@ -133,6 +134,7 @@ public:
         for (const Unit &unit : units) {
             clearSkippedLocals(*unit.module);
             for (Function &function : *unit.module) placeLocals(function);
+            keepStaticPointerNotes(*unit.module);
             tidyUnit(*unit.module);
         }
         checkSymbols(units);
@@ -160,6 +162,7 @@ public:
             keepOnlyReachable();
         }
         if (dialect == Dialect::Pcf) bindStreams(module);
+        markStaticPointers(module);
         givePrintfItsType(module);
         renameFiles();
         checkUses();

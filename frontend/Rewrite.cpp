@@ -3,6 +3,7 @@
 #include "frontend/Builder.h"
 #include "frontend/Confines.h"
 #include "frontend/Diagnostics.h"
+#include "frontend/StaticPointers.h"
 #include "frontend/Types.h"
 #include "passes/Pipeline.h"
 
@@ -39,10 +40,11 @@ Stmt *firstInLoopBody(Stmt &statement) {
     return block != nullptr ? block->body_front() : body;
 }
 
-void checkVariable(const VarDecl &variable) {
-    if (!variable.isInvalidDecl())
-        checkSize(variable.getASTContext(), variable.getType(),
-                  "'" + variable.getNameAsString() + "'", variable.getLocation());
+void prepareVariable(VarDecl &variable) {
+    if (variable.isInvalidDecl()) return;
+    checkSize(variable.getASTContext(), variable.getType(), "'" + variable.getNameAsString() + "'",
+              variable.getLocation());
+    if (!variable.getASTContext().getDiagnostics().hasErrorOccurred()) noteStaticPointers(variable);
 }
 
 // Joins the terms as a tree of the least depth. Link i lies between terms i and i + 1.
@@ -116,7 +118,7 @@ private:
     void visitLocal(Decl &declaration) {
         auto *variable = llvm::dyn_cast<VarDecl>(&declaration);
         if (variable == nullptr) return;
-        checkVariable(*variable);
+        prepareVariable(*variable);
         // An initialiser that must be constant has to stay so.
         if (variable->hasGlobalStorage() || variable->isConstexpr())
             seen.insert(variable->getInit());
@@ -320,7 +322,7 @@ void rewriteDeclaration(Decl &declaration) {
         reportError(ast.getDiagnostics(), declaration.getLocation(),
                     "assembly cannot become a circuit; write it in C");
 
-    if (const auto *variable = llvm::dyn_cast<VarDecl>(&declaration)) checkVariable(*variable);
+    if (auto *variable = llvm::dyn_cast<VarDecl>(&declaration)) prepareVariable(*variable);
 
     auto *function = llvm::dyn_cast<FunctionDecl>(&declaration);
     if (function == nullptr || !function->doesThisDeclarationHaveABody() ||

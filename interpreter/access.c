@@ -54,7 +54,8 @@ static datum scanned_element(machine *m, const access *a, candidates c) {
 static datum read_tree(machine *m, const access *a, candidates c) {
     if (!has_choice(a, &c)) {
         datum element = scanned_element(m, a, c);
-        return a->load ? datum_of(pcf_demanded(m, a->load, element), a->width) : element;
+        if (!a->load || (is_pointer(element) && a->load->demanded_width == 64)) return element;
+        return datum_of(pcf_demanded(m, a->load, element), a->width);
     }
     candidates even, odd;
     pcf_bit is_odd = split(a, c, &even, &odd);

@@ -38,10 +38,10 @@ static inline datum result_of(machine *m, const instruction *in, value *v) {
     return datum_of(as_either(m, value_datum(v), in->result_width), in->result_width);
 }
 
-// Only the whole of a result can be a pointer, but any part of a difference is worth having.
+// Only a result whose top is demanded can be a pointer, but any part of a difference will do.
 static bool works_on_pointers(machine *m, const instruction *in, datum a, datum b, datum *result) {
     if (!is_pointer(a) && !is_pointer(b)) return false;
-    return (!in->demand || (is_pointer(a) && is_pointer(b))) &&
+    return (in->demanded_width == 64 || (is_pointer(a) && is_pointer(b))) &&
            pcf_pointer_arithmetic(m, in->source->opcode, a, b, result);
 }
 
@@ -142,7 +142,9 @@ COMPUTATION(choose) {
     if (pcf_bit_is_public(bit)) return bit ? b : if_clear;
     count_visit(m);
     count_multiplexer(m);
-    if (!in->demand || !uses(m, PCF_FOLDING)) return pcf_select(m, bit, b, if_clear, in->width);
+    bool keeps_pointer = in->demanded_width == 64 && (is_pointer(b) || is_pointer(if_clear));
+    if (!in->demand || keeps_pointer || !uses(m, PCF_FOLDING))
+        return pcf_select(m, bit, b, if_clear, in->width);
     value *x = pcf_demanded(m, in, b), *y = pcf_demanded(m, in, if_clear);
     return datum_of(pcf_select_values(m, bit, x, y, in->demanded_width), in->width);
 }

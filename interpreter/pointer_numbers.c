@@ -86,7 +86,14 @@ static bool is_near(range r) {
     return r.count <= 56;
 }
 
+static bool are_words_in_one_object(datum a, datum b) {
+    return is_region(a.value) && is_region(b.value) &&
+           region_of(a.value)->root == region_of(b.value)->root;
+}
+
 pcf_bit pcf_pointer_less(machine *m, datum a, datum b, bool is_signed) {
+    if (are_words_in_one_object(a, b))
+        return is_signed ? (int64_t)a.word < (int64_t)b.word : a.word < b.word;
     const pointer *p = pointer_of(pcf_targets(m, a)), *q = pointer_of(pcf_targets(m, b));
     const value *root = common_root(p, q);
     if (root && root != m->memory.nowhere) {
@@ -173,6 +180,10 @@ static bool masked(machine *m, pcf_opcode opcode, datum d, value *v, datum mask,
 bool pcf_pointer_arithmetic(machine *m, pcf_opcode opcode, datum a, datum b, datum *result) {
     if (!is_pointer(a) && opcode != PCF_OP_SUB)
         return pcf_pointer_arithmetic(m, opcode, b, a, result);
+    if (opcode == PCF_OP_SUB && are_words_in_one_object(a, b)) {
+        *result = word_datum(a.word - b.word);
+        return true;
+    }
     value *v = pcf_targets(m, is_pointer(a) ? a : b);
     const pointer *p = pointer_of(v);
     if (!is_pointer(a)) {

@@ -197,7 +197,7 @@ static value *room_in_target(machine *m, target t, const object *o, bool is_publ
 }
 
 value *pcf_pointer_room(machine *m, datum d) {
-    const value *v = pcf_rooted_targets(m, d);
+    const value *v = pcf_seal_pointer(pcf_rooted_targets(m, d)); // a division has safe points
     value *room = NULL;
     FOR_TARGETS(t, pointer_of(v)) {
         const object *o = live_object(&m->memory, t->root);

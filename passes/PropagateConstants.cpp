@@ -109,7 +109,10 @@ KnownBits KnownBitsAnalysis::transfer(const Instruction &instruction) const {
     }
     if (isa<BinaryOperator, ICmpInst>(instruction)) {
         const KnownBits combined = combine(instruction);
-        if (!combined.hasConflict()) result = combined;
+        // A constant in place of 0 / x would lose the fault of a zero divisor.
+        const bool hidesFault = instruction.isIntDivRem() && !combined.hasConflict() &&
+                                combined.isConstant() && !of(instruction.getOperand(1)).isNonZero();
+        if (!combined.hasConflict() && !hidesFault) result = combined;
     }
     return result;
 }

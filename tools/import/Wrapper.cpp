@@ -83,6 +83,7 @@ private:
                         0,
                         nullptr,
                         PCF_NONE,
+                        0,
                         0});
         return pcf_register_operand(next);
     }
@@ -123,7 +124,7 @@ std::string wrapInProgram(Circuit circuit, const std::string &fileName) {
     std::array<uint8_t, addressWidth / 8> resultSize{};
     for (size_t i = 0; i < resultSize.size(); i++)
         resultSize.at(i) = static_cast<uint8_t>(uint64_t{resultWidth / 8} >> 8 * i);
-    const pcf_constant constant{addressWidth, resultSize.data()};
+    const pcf_constant constant{addressWidth, resultSize.data(), 0};
     const Entry entry(circuit, resultWidth);
     const GateList gates(circuit);
     circuit.netlist = {};

@@ -164,6 +164,25 @@ ENTRY(flexible_member) {
     return sum;
 }
 
+static Book shelf[2] = {{{1, 2, 3, 4}, {5, 6, 7, 8}, 0}, {{9, 10, 11, 12}, {13, 14, 15, 16}, 0}};
+static const struct { char tag; const int *at[2]; } columns = {1, {shelf[1].price + 1, &shelf[0].cost[0]}};
+
+// GIVES (0, -1) (0, 2) (1, 3)
+// FAULTS (0, 3) (0, -2) (1, 4)
+ENTRY(member_in_a_static_initialiser) {
+    static const int *whole = (const int *)(const Book *)shelf[0].price;
+    return columns.at[a & 1][b] + whole[b + 5]; // HERE
+}
+
+// GIVES (0, 0) (0, 3)
+// FAULTS (0, 4) (0, 1 << 30) (1, -(1 << 30))
+ENTRY(chosen_and_then_aligned) {
+    _Alignas(16) int one[4] = {1, 2, 3, 4}, other[4] = {5, 6, 7, 8};
+    uintptr_t low = (uintptr_t)one & 15, high = (uintptr_t)other & 15;
+    uintptr_t chosen = a ? (uintptr_t)other : (uintptr_t)one;
+    return *(int *)((chosen + 4 * b + low + high + 1) & ~(uintptr_t)3); // HERE
+}
+
 static void swap(int *x, int *y) {
     int held = *x;
     *x = *y;
@@ -288,6 +307,13 @@ ENTRY(loop_after_a_certain_fault) {
 // FAULTS (7, 0) (0, 0)
 ENTRY(zero_divisor) {
     return a % b; // HERE
+}
+
+// GIVES (7, 2)
+// FAULTS (7, 0)
+ENTRY(zero_over_zero) {
+    unsigned long nothing = 0;
+    return a + nothing % b; // HERE
 }
 
 // GIVES (0, 0)

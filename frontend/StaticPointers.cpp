@@ -1,0 +1,122 @@
+#include "frontend/StaticPointers.h"
+
+#include "frontend/Confines.h"
+#include "passes/Ir.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <sstream>
+
+namespace pcf {
+namespace {
+
+// A note is this, then four numbers for each mark, outermost first: the pointer's offset in the
+// variable, whether the array is a row, the distance from its start to the pointer, and its size.
+constexpr llvm::StringLiteral noteMark = "pcf.confines";
+
+class NoteWriter {
+public:
+    explicit NoteWriter(const clang::ASTContext &context) : ast(context) {}
+
+    void visit(const clang::Expr *value, int64_t offset) {
+        if (value == nullptr) return;
+        const auto *list = llvm::dyn_cast<clang::InitListExpr>(value->IgnoreParenImpCasts());
+        if (list == nullptr) {
+            if (ast.getTypeSize(value->getType()) == 64) visitPointer(*value, offset);
+            return;
+        }
+        const clang::RecordDecl *record = list->getType()->getAsRecordDecl();
+        if (record == nullptr || record->isUnion()) {
+            for (const clang::Expr *element : list->inits()) {
+                visit(element, offset);
+                if (element != nullptr) offset += bytesOf(element->getType());
+            }
+            return;
+        }
+        unsigned next = 0;
+        for (const clang::FieldDecl *field : record->fields()) {
+            if (field->isUnnamedBitField() || next == list->getNumInits()) continue;
+            visit(list->getInit(next++),
+                  offset + static_cast<int64_t>(ast.getFieldOffset(field) / 8));
+        }
+    }
+
+    std::string note;
+
+private:
+    [[nodiscard]] int64_t bytesOf(clang::QualType type) const {
+        return ast.getTypeSizeInChars(type).getQuantity();
+    }
+
+    void visitPointer(const clang::Expr &value, int64_t offset) {
+        const std::vector<Confine> confines = confinesOf(value, ast);
+        clang::Expr::EvalResult pointer;
+        if (confines.empty() || !value.EvaluateAsRValue(pointer, ast) || !pointer.Val.isLValue())
+            return;
+        for (const Confine &confine : confines) {
+            clang::Expr::EvalResult start;
+            if (!confine.array->EvaluateAsLValue(start, ast)) continue;
+            const clang::CharUnits distance =
+                pointer.Val.getLValueOffset() - start.Val.getLValueOffset();
+            note += llvm::formatv(" {0} {1:d} {2} {3}", offset, confine.isRow ? 1 : 0,
+                                  distance.getQuantity(), confine.bytes);
+        }
+    }
+
+    const clang::ASTContext &ast;
+};
+
+} // namespace
+
+void noteStaticPointers(clang::VarDecl &variable) {
+    if (!variable.hasGlobalStorage()) return;
+    clang::ASTContext &ast = variable.getASTContext();
+    NoteWriter writer(ast);
+    writer.visit(variable.getInit(), 0);
+    if (writer.note.empty()) return;
+    variable.addAttr(
+        clang::AnnotateAttr::CreateImplicit(ast, noteMark.str() + writer.note, nullptr, 0));
+}
+
+void keepStaticPointerNotes(llvm::Module &unit) {
+    const llvm::GlobalVariable *annotations = unit.getNamedGlobal("llvm.global.annotations");
+    if (annotations == nullptr) return;
+    for (const llvm::Value *entry : annotations->getInitializer()->operands()) {
+        const auto *parts = llvm::cast<llvm::Constant>(entry);
+        auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(parts->getOperand(0));
+        llvm::StringRef note;
+        if (variable == nullptr || !llvm::getConstantStringInfo(parts->getOperand(1), note) ||
+            !note.consume_front(noteMark))
+            continue;
+        llvm::LLVMContext &context = unit.getContext();
+        variable->setMetadata(noteMark,
+                              llvm::MDNode::get(context, llvm::MDString::get(context, note)));
+    }
+}
+
+void markStaticPointers(llvm::Module &program) {
+    llvm::Instruction *start = &program.getFunction(entryFunctionName)->getEntryBlock().front();
+    llvm::IRBuilder<> build(start);
+    for (llvm::GlobalVariable &variable : program.globals()) {
+        const llvm::MDNode *node = variable.getMetadata(noteMark);
+        if (node == nullptr) continue;
+        variable.setConstant(false);
+        std::istringstream note(llvm::cast<llvm::MDString>(node->getOperand(0))->getString().str());
+        for (uint64_t offset = 0, isRow = 0, distance = 0, bytes = 0;
+             note >> offset >> isRow >> distance >> bytes;) {
+            llvm::Value *place = build.CreatePtrAdd(&variable, build.getInt64(offset));
+            llvm::Value *array = build.CreatePtrAdd(build.CreateLoad(build.getPtrTy(), place),
+                                                    build.getInt64(-distance));
+            array = callPrimitive(isRow != 0 ? Primitive::Row : Primitive::Member,
+                                  {array, build.getInt64(bytes)}, start);
+            build.CreateStore(build.CreatePtrAdd(array, build.getInt64(distance)), place);
+        }
+    }
+}
+
+} // namespace pcf
