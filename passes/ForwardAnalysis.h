@@ -39,8 +39,12 @@ protected:
     virtual bool join(Fact &fact, const Fact &other) const = 0;
 
     void weaken(const llvm::Value *value, const Fact &fact) {
-        const auto [entry, isNew] = entries.insert({value, {fact, 0}});
-        if (!isNew && !join(entry->second.fact, fact)) return;
+        auto entry = entries.find(value);
+        if (entry == entries.end()) {
+            entry = entries.insert({value, {fact, 0}}).first;
+        } else if (!join(entry->second.fact, fact)) {
+            return;
+        }
         // A counter loses one bit each time round, which is too slow for the widest integers.
         if (++entry->second.changes > maxChanges) join(entry->second.fact, assume(value));
         for (const llvm::User *user : value->users()) revisit(*llvm::cast<llvm::Instruction>(user));

@@ -85,7 +85,7 @@ public:
     void run(Diagnostics &diagnostics) {
         liftTags();
         for (Loop *loop : loops.getLoopsInPreorder()) adoptExitCode(*loop);
-        for (Loop *loop : loops) formLCSSARecursively(*loop, dominators, &loops, nullptr);
+        passOutThroughPhis();
         arrange();
         for (const Loop *loop : loops.getLoopsInPreorder()) {
             if (loop->getLoopDepth() > PCF_MAX_LOOP_DEPTH) {
@@ -125,14 +125,13 @@ private:
     void adoptExitCode(Loop &loop) {
         const CallInst *marker = markerOf(loop);
         if (!marker || !marker->getDebugLoc()) return;
+        DenseMap<const BasicBlock *, unsigned> otherSources;
         for (size_t next = 0; next < loop.getNumBlocks(); next++) {
             for (BasicBlock *block : successors(loop.getBlocks()[next])) {
-                const bool onlyFromLoop = all_of(predecessors(block), [&](const BasicBlock *from) {
-                    return loop.contains(from);
-                });
-                if (onlyFromLoop && loops.getLoopFor(block) == loop.getParentLoop()) {
-                    adoptBlock(loop, *block, *marker);
-                }
+                if (loops.getLoopFor(block) != loop.getParentLoop()) continue;
+                const auto [sources, isNew] = otherSources.try_emplace(block);
+                if (isNew) sources->second = pred_size(block);
+                if (--sources->second == 0) adoptBlock(loop, *block, *marker);
             }
         }
     }
@@ -161,6 +160,20 @@ private:
         }
         loop.addBlockEntry(&block);
         loops.changeLoopFor(&block, &loop);
+    }
+
+    // In one call, since each call finds the exits of the enclosing loops anew.
+    void passOutThroughPhis() {
+        SmallVector<Instruction *> leaving;
+        for (Instruction &instruction : instructions(function)) {
+            const Loop *loop = loops.getLoopFor(instruction.getParent());
+            if (loop && any_of(instruction.users(), [&](const User *user) {
+                    return !loop->contains(cast<Instruction>(user));
+                })) {
+                leaving.push_back(&instruction);
+            }
+        }
+        formLCSSAForInstructions(leaving, dominators, loops, nullptr);
     }
 
     // A topological sort that keeps to the order of the source where it can.

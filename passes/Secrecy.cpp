@@ -121,13 +121,11 @@ Secrecy::Secrecy(Module &module, const Signature &programSignature) : signature(
             readOnlyParameters[&parameter] = isInput && isOnlyRead(parameter) ? index : PCF_NONE;
         }
     }
-    std::map<const Function *, PostDominatorTree> postDominators;
     for (Function &function : module) {
-        if (function.isDeclaration()) continue;
-        loops[&function].analyze(DominatorTree(function));
-        if (function.size() > 1) postDominators.try_emplace(&function, function);
+        if (!function.isDeclaration()) loops[&function].analyze(DominatorTree(function));
     }
     solve(module);
+    std::map<const Function *, PostDominatorTree> postDominators;
     while (!changedBranches.empty()) {
         // Later branches come first, as earlier ones can then step over what those have marked.
         const std::vector<const BranchInst *> branches = std::exchange(changedBranches, {});
@@ -135,7 +133,9 @@ Secrecy::Secrecy(Module &module, const Signature &programSignature) : signature(
             const BasicBlock &block = *branch->getParent();
             if (at(branch->getOperandUse(0)).isPublic() || !secretBranches.insert(&block).second)
                 continue;
-            followSecretBranch(block, postDominators.at(block.getParent()));
+            Function &function = *branch->getSuccessor(0)->getParent();
+            followSecretBranch(block,
+                               postDominators.try_emplace(&function, function).first->second);
         }
         settle();
     }

@@ -100,9 +100,26 @@ void hideResult(Instruction &instruction) {
     instruction.replaceUsesWithIf(hidden, isExposed);
 }
 
+bool foldBranch(BasicBlock &block) {
+    auto *branch = dyn_cast<BranchInst>(block.getTerminator());
+    if (!branch || branch->isUnconditional()) return false;
+    Value *opposite = nullptr;
+    if (match(branch->getCondition(), m_Not(m_Value(opposite)))) {
+        branch->setCondition(opposite);
+        branch->swapSuccessors();
+        return true;
+    }
+    return ConstantFoldTerminator(&block);
+}
+
+// Branches fold on the way, so that one sweep follows a constant through any number of them.
 bool foldValues(Function &function) {
     bool changed = false;
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
+        if (pred_empty(block) && !block->isEntryBlock()) {
+            detachDeadBlocks(block, nullptr, true);
+            continue;
+        }
         for (Instruction &instruction : make_early_inc_range(*block)) {
             if (!onlyComputes(instruction)) continue;
             if (Value *simpler = simplerValue(instruction)) {
@@ -112,6 +129,8 @@ bool foldValues(Function &function) {
                 hideResult(instruction);
             }
         }
+        const auto *branch = dyn_cast<BranchInst>(block->getTerminator());
+        if (branch && isa<ConstantInt>(branch->getOperand(0))) changed |= foldBranch(*block);
     }
     return changed;
 }
@@ -145,18 +164,6 @@ bool deleteUnused(Function &function) {
     for (Instruction *instruction : removable) instruction->dropAllReferences();
     for (Instruction *instruction : removable) instruction->eraseFromParent();
     return !removable.empty();
-}
-
-bool foldBranch(BasicBlock &block) {
-    auto *branch = dyn_cast<BranchInst>(block.getTerminator());
-    if (!branch || branch->isUnconditional()) return false;
-    Value *opposite = nullptr;
-    if (match(branch->getCondition(), m_Not(m_Value(opposite)))) {
-        branch->setCondition(opposite);
-        branch->swapSuccessors();
-        return true;
-    }
-    return ConstantFoldTerminator(&block);
 }
 
 bool isForwarder(const BasicBlock &block) {
@@ -201,8 +208,19 @@ bool bypass(BasicBlock &block) {
     return true;
 }
 
+// Whether it is the empty arm of an `if`, and tells a phi which way the branch went.
+bool isTellingArm(BasicBlock &block) {
+    const BasicBlock *head = block.getSinglePredecessor();
+    BasicBlock *target = block.getSingleSuccessor();
+    return head && block.phis().empty() && is_contained(successors(head), target) &&
+           any_of(target->phis(), [&](const PHINode &phi) {
+               return phi.getIncomingValueForBlock(head) != phi.getIncomingValueForBlock(&block);
+           });
+}
+
 bool foldForwarder(BasicBlock &block) {
-    return isForwarder(block) && (bypass(block) || TryToSimplifyUncondBranchFromEmptyBlock(&block));
+    return isForwarder(block) && !isTellingArm(block) &&
+           (bypass(block) || TryToSimplifyUncondBranchFromEmptyBlock(&block));
 }
 
 bool foldBlocks(Function &function) {

@@ -4,6 +4,7 @@
 
 #include "passes/Ir.h"
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Dominators.h>
@@ -17,14 +18,25 @@ namespace {
 
 using Frontiers = DenseMap<const DomTreeNode *, SmallVector<DomTreeNode *, 2>>;
 
+// Only of the blocks where a variable can get a value. A chain of tests has none, but would have
+// frontiers as long as itself.
 Frontiers dominanceFrontiers(Function &function, const DominatorTree &dominators) {
+    DenseMap<const DomTreeNode *, const DomTreeNode *> nearest; // such block, at or above each
+    for (const DomTreeNode *node : depth_first(dominators.getRootNode())) {
+        const BasicBlock *block = node->getBlock();
+        const bool canAssign =
+            !block->getSinglePredecessor() || any_of(*block, IsaPred<StoreInst, AllocaInst>);
+        const DomTreeNode *found = canAssign ? node : nearest.lookup(node->getIDom());
+        nearest[node] = found;
+    }
     Frontiers frontiers;
     for (BasicBlock &block : function) {
         DomTreeNode *join = dominators.getNode(&block);
         if (!join) continue;
         for (const BasicBlock *from : predecessors(&block)) {
-            for (const DomTreeNode *node = dominators.getNode(from);
-                 node && node != join->getIDom(); node = node->getIDom()) {
+            for (const DomTreeNode *node = nearest.lookup(dominators.getNode(from));
+                 node && node->getLevel() >= join->getLevel();
+                 node = nearest.lookup(node->getIDom())) {
                 SmallVector<DomTreeNode *, 2> &frontier = frontiers[node];
                 if (!frontier.empty() && frontier.back() == join) break;
                 frontier.push_back(join);

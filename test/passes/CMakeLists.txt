@@ -6,3 +6,7 @@ include(../support/Lit.cmake)
 pcf_lit_suite(passes PARAMS
     "after=sh ${CMAKE_CURRENT_SOURCE_DIR}/Inputs/after.sh"
     "same=sh ${CMAKE_CURRENT_SOURCE_DIR}/../frontend/Inputs/compare.sh clang")
+
+if(NOT PCF_SANITIZE)
+    pcf_python_test(growth growth_test.py)
+endif()
