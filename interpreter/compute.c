@@ -166,8 +166,10 @@ static datum call_circuit(machine *m, const instruction *in, datum a __attribute
 // Memory and checks
 
 static uint64_t public_length(machine *m, datum length) {
-    return pcf_require_public(m, length,
-                              "the length given to memcpy, memmove, memset or pcf_random");
+    uint64_t bytes =
+        pcf_require_public(m, length, "the length given to memcpy, memmove, memset or pcf_random");
+    if (is_under_secret(m)) m->secret_steps += MIN(bytes, PCF_MAX_OBJECT_BYTES) / sizeof(uint64_t);
+    return bytes;
 }
 
 static uint64_t public_size(machine *m, datum size) {

@@ -8,6 +8,7 @@
 // RUN: not %{count} %t.pcf --set shape=2 2>&1 | FileCheck %s --check-prefix=TOO-FAR
 // RUN: not %{count} %t.pcf --set shape=3 2>&1 | FileCheck %s --check-prefix=NO-GATES
 // RUN: not %{count} %t.pcf --set shape=4 2>&1 | FileCheck %s --check-prefix=CYCLES
+// RUN: not %{count} %t.pcf --set shape=6 2>&1 | FileCheck %s --check-prefix=FILLS
 //
 // Loops that will end may do far more work than that.
 // RUN: %{count} %t.O0.pcf --set shape=5
@@ -70,5 +71,8 @@ PCF_TO_BOTH unsigned loops(PCF_PUBLIC int shape, PCF_ALICE unsigned x) {
     if (shape == 4)
         // CYCLES: :[[#@LINE+1]]:9: error: this loop has run {{1?[0-9]{1,4} }}times
         for (int i = 0; marks[i & 3] != '!' && x != 0; i++) x = x << 1 | x >> 31;
+    if (shape == 6 && x == 1)
+        // FILLS: :[[#@LINE+1]]:9: error: this loop has run {{[0-9]{1,2} }}times
+        for (;;) __builtin_memset(rows, 0, sizeof rows);
     return shape == 5 ? longJobs(x) : x + sum;
 }
