@@ -92,6 +92,12 @@ public:
             error(statement, "pcf_bound must be the first statement of the body of a 'for', "
                              "'while' or 'do' loop");
 
+        // Clang takes ++ and -- of any narrow type to be done in an int, where they cannot
+        // overflow.
+        if (auto *step = llvm::dyn_cast<UnaryOperator>(&statement))
+            if (step->isIncrementDecrementOp() && step->getType()->isBitIntType())
+                step->setCanOverflow(true);
+
         // Decide on the operands as they were written, and change them once they are rewritten.
         auto *binary = llvm::dyn_cast<BinaryOperator>(&statement);
         auto *cast = llvm::dyn_cast<CastExpr>(&statement);

@@ -63,6 +63,23 @@ void tagOverflow(Instruction &instruction, const Diagnostics &diagnostics) {
     if (!isInLibrary) addFlag(instruction, PCF_FLAG_WARNS);
 }
 
+bool certainlyOverflows(const Instruction &instruction) {
+    if (!instruction.isBinaryOp() || !all_of(instruction.operands(), IsaPred<ConstantInt>) ||
+        (flagsOf(instruction) & PCF_FLAG_WARNS) == 0) {
+        return false;
+    }
+    const APInt &left = cast<ConstantInt>(instruction.getOperand(0))->getValue();
+    const APInt &right = cast<ConstantInt>(instruction.getOperand(1))->getValue();
+    bool overflows = false;
+    switch (instruction.getOpcode()) {
+    case Instruction::Add: (void)left.sadd_ov(right, overflows); break;
+    case Instruction::Sub: (void)left.ssub_ov(right, overflows); break;
+    case Instruction::Mul: (void)left.smul_ov(right, overflows); break;
+    default: overflows = left.isMinSignedValue() && right.isAllOnes();
+    }
+    return overflows;
+}
+
 void exemptFromWarnings(Module &module) {
     for (Function &function : module) {
         for (Instruction &instruction : instructions(function)) {

@@ -13,6 +13,9 @@ class Diagnostics;
 // Must see the instruction as Clang left it, with its `nsw`.
 void tagOverflow(llvm::Instruction &instruction, const Diagnostics &diagnostics);
 
+// Whether its operands are constants, and make it warn.
+[[nodiscard]] bool certainlyOverflows(const llvm::Instruction &instruction);
+
 // For the C library, parts of which will take their callers' lines.
 void exemptFromWarnings(llvm::Module &module);
 

@@ -2,6 +2,7 @@
 // is unused, and removes the blocks that only forward, so that nested `if`s meet at one join and
 // need one multiplexer. An instruction that may fault is never folded or deleted.
 #include "passes/Ir.h"
+#include "passes/Overflows.h"
 #include "passes/Passes.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
@@ -122,8 +123,11 @@ bool foldValues(Function &function) {
         }
         for (Instruction &instruction : make_early_inc_range(*block)) {
             if (!onlyComputes(instruction)) continue;
+            const bool staysToWarn = certainlyOverflows(instruction);
+            if (staysToWarn && instruction.use_empty()) continue;
             if (Value *simpler = simplerValue(instruction)) {
-                replaceAndErase(instruction, simpler);
+                instruction.replaceAllUsesWith(simpler);
+                if (!staysToWarn) instruction.eraseFromParent();
                 changed = true;
             } else if (misleadsLlvm(instruction)) {
                 hideResult(instruction);
@@ -137,7 +141,8 @@ bool foldValues(Function &function) {
 
 bool isRemovable(const Instruction &instruction) {
     if (const auto *local = dyn_cast<AllocaInst>(&instruction)) return !local->isArrayAllocation();
-    return onlyComputes(instruction) && !checkedOperand(instruction);
+    return onlyComputes(instruction) && !checkedOperand(instruction) &&
+           !certainlyOverflows(instruction);
 }
 
 bool deleteUnused(Function &function) {

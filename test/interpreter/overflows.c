@@ -9,6 +9,10 @@ static int doubled(int x) {
     return x + x; // warns: 12
 }
 
+static int squared(int x) {
+    return x * x; // warns: 31
+}
+
 PCF_TO_BOTH int64_t entry(PCF_PUBLIC int which, PCF_ALICE int most, PCF_BOB int least,
                           PCF_ALICE int one, PCF_BOB bool no, PCF_ALICE double real) {
     int sum = 0;
@@ -46,6 +50,16 @@ PCF_TO_BOTH int64_t entry(PCF_PUBLIC int which, PCF_ALICE int most, PCF_BOB int 
     }
     if (which == 20) return !no && most + 4 < one; // warns: 20
     if (which == 21) return which * 200000000 + one; // warns: 21
+
+    if (which == 31) return squared(100000) ^ one;
+    if (which == 32) {
+        _BitInt(5) narrow = most & 15;
+        return ++narrow; // warns: 32
+    }
+    if (which == 33) {
+        int known = INT_MIN;
+        return -known ^ one; // warns: 33
+    }
 
     if (which == 22) return (unsigned)most * 7u - (unsigned)least;
     if (which == 23) return (most - one) + (least + one) - least / one + (int16_t)most;

@@ -34,7 +34,7 @@ class Overflows(unittest.TestCase):
         lines = (HERE / "overflows.c").read_text().splitlines()
         for level in LEVELS:
             self.compile("overflows.c", level)
-            for which in range(31):
+            for which in range(34):
                 with self.subTest(level=level, which=which):
                     _, messages = self.run_program("--sim", {**INPUTS, "which": which})
                     warned = re.findall(r"^overflows\.c:(\d+):\d+: warning: ", messages, re.M)

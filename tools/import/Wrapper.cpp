@@ -84,7 +84,7 @@ private:
                         nullptr,
                         PCF_NONE,
                         0,
-                        0});
+                        PCF_FLAG_CANNOT_FAULT});
         return pcf_register_operand(next);
     }
 
