@@ -49,11 +49,11 @@ TEST_CASE("a 64-bit constant of format 1 is the address of the global in its top
     CHECK(survivesBothForms(*program));
 }
 
-TEST_CASE("a wider constant of format 1 exposes each global in it") {
+TEST_CASE("every global of format 1 is exposed, as any constant may hide its address") {
     Program program = format1(Bytes{1, 88, 1, 2, 3} + address(2), {});
     CHECK(program->constants[0].object == 0);
     CHECK(program->globals[1].is_exposed);
-    CHECK(!program->globals[2].is_exposed);
+    CHECK(program->globals[2].is_exposed);
 }
 
 TEST_CASE("an initialiser of format 1 has a pointer at any offset") {
@@ -64,14 +64,13 @@ TEST_CASE("an initialiser of format 1 has a pointer at any offset") {
     CHECK(global.pointers[0].object == 2);
     CHECK(global.pointers[1].offset == 17);
     CHECK(global.pointers[1].object == 1);
-    CHECK(!program->globals[1].is_exposed);
     CHECK(survivesBothForms(*program));
 }
 
-TEST_CASE("of two addresses of format 1 that overlap, the later is exposed") {
+TEST_CASE("of two addresses of format 1 that overlap, the first is the pointer") {
     Program program = format1({0}, address(2) + Bytes{3, 0, 0, 0x70});
     CHECK(program->globals[0].pointer_count == 1);
-    CHECK(program->globals[2].is_exposed);
+    CHECK(program->globals[0].pointers[0].object == 2);
     CHECK(survivesBothForms(*program));
 }
 
