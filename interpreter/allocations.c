@@ -5,24 +5,22 @@
 
 // Ends those that nothing can reach any more. Waiting until their number has doubled keeps the work
 // for each constant.
-static void sweep_freed_objects(machine *m) {
+static void sweep_retired_objects(machine *m) {
     memory *all = &m->memory;
-    if (all->maybe_freed.count <= 2 * all->survivors) return;
+    if (all->retired.count <= 2 * all->survivors) return;
     all->survivors = 0;
-    for (size_t i = 0; i < all->maybe_freed.count; i++) {
-        freed_object entry = all->maybe_freed.items[i];
-        object *o = &all->objects.items[entry.number];
-        if (o->serial != entry.serial) continue;
-        if (o->root->references == 1 && !o->is_exposed)
+    for (size_t i = 0; i < all->retired.count; i++) {
+        object *o = object_listed(all, all->retired.items[i]);
+        if (o && o->root->references == 1 && !o->is_exposed)
             pcf_end_object(m, o);
-        else
-            all->maybe_freed.items[all->survivors++] = entry;
+        else if (o)
+            all->retired.items[all->survivors++] = all->retired.items[i];
     }
-    all->maybe_freed.count = all->survivors;
+    all->retired.count = all->survivors;
 }
 
 datum pcf_allocate_object(machine *m, object_kind kind, uint64_t size, uint64_t capacity) {
-    sweep_freed_objects(m);
+    sweep_retired_objects(m);
     const object *o = pcf_object_new(m, kind, size, capacity, NULL);
     return o ? address_of(o) : word_datum(0);
 }
@@ -34,9 +32,7 @@ static void free_if(machine *m, object *o, pcf_bit is_chosen) {
     if (is_freed == 1) {
         pcf_end_object(m, o);
     } else if (is_freed != 0) {
-        if (!o->freed)
-            *ARRAY_ADD(m, m->memory.maybe_freed) =
-                (freed_object){o->serial, object_number(o->address)};
+        pcf_retire_object(m, o);
         assign_value(m, &o->freed, pcf_flag(m, is_freed).value);
         o->certain_size = 0;
     }

@@ -42,6 +42,7 @@ typedef struct object {
     uint32_t certain_size; // 0 once it may have been freed
     uint32_t capacity;     // that it can grow to
     uint8_t kind, generation;
+    bool is_retired;
     bool is_exposed;      // the program has read its address as a number
     bool is_mixed;        // and has combined that with another object's
     bool is_plain;        // it has no pages, and no inputs still to fetch
@@ -57,19 +58,20 @@ typedef struct object {
     uint32_t location; // of the instruction that made it, or PCF_NONE
 } object;
 
-typedef struct freed_object {
+// An object that may since have ended.
+typedef struct listed_object {
     uint64_t serial;
     uint32_t number;
-} freed_object;
+} listed_object;
 
 typedef struct memory {
     ARRAY(object) objects;
     ARRAY(uint32_t) ended; // a queue, so that a dangling pointer stays recognisable for long
     size_t next_ended;
-    ARRAY(uint32_t) stack;
-    ARRAY(freed_object) maybe_freed;
-    size_t survivors; // of their last sweep
-    value *nowhere;   // the root of pointers into no object
+    ARRAY(listed_object) stack;
+    ARRAY(listed_object) retired; // on some paths, so that each lasts only while pointed to
+    size_t survivors;             // of their last sweep
+    value *nowhere;               // the root of pointers into no object
     uint64_t serial, choices;
     bool has_shown_addresses; // so the results may depend on where objects lie
 } memory;
@@ -90,6 +92,15 @@ static inline object *object_at(const memory *all, uint64_t address) {
 static inline object *live_object(const memory *all, const value *v) {
     object *o = &all->objects.items[region_of(v)->object];
     return o->serial == region_of(v)->serial ? o : NULL;
+}
+
+static inline listed_object listing_of(const object *o) {
+    return (listed_object){o->serial, object_number(o->address)};
+}
+
+static inline object *object_listed(const memory *all, listed_object entry) {
+    object *o = &all->objects.items[entry.number];
+    return o->serial == entry.serial ? o : NULL;
 }
 
 static inline datum address_of(const object *o) {
@@ -164,7 +175,11 @@ void pcf_renew_object(machine *m, object *o, uint32_t size);
 // A 64-bit constant that was derived from the address of `object`, as a program numbers them.
 datum pcf_global_pointer(machine *m, uint32_t number, uint64_t address);
 
-// Ends the stack objects from the `mark`th on that were born at `since` or later.
+// Notes that the running path has no more use for it, though another may.
+void pcf_retire_object(machine *m, object *o);
+
+// Ends the stack objects from the `mark`th on that were born at `since` or later, and retires the
+// others.
 void pcf_release_stack(machine *m, size_t mark, uint64_t since);
 
 void pcf_drop_page(machine *m, object *o, uint32_t page);

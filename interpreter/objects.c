@@ -72,7 +72,7 @@ object *pcf_object_new(machine *m, object_kind kind, uint64_t size, uint64_t cap
                   .born = m->paths.time,
                   .name = name};
     begin_life(m, o, (uint32_t)size);
-    if (kind == OBJECT_STACK) *ARRAY_ADD(m, m->memory.stack) = number;
+    if (kind == OBJECT_STACK) *ARRAY_ADD(m, m->memory.stack) = listing_of(o);
     return o;
 }
 
@@ -140,12 +140,20 @@ void pcf_end_object(machine *m, object *o) {
     *o = (object){.generation = (uint8_t)(o->generation + 1)};
 }
 
+void pcf_retire_object(machine *m, object *o) {
+    if (!o->is_retired) *ARRAY_ADD(m, m->memory.retired) = listing_of(o);
+    o->is_retired = true;
+}
+
 void pcf_release_stack(machine *m, size_t mark, uint64_t since) {
     memory *all = &m->memory;
-    while (all->stack.count > mark) {
-        object *o = &all->objects.items[all->stack.items[all->stack.count - 1]];
-        if (o->born < since) return;
-        all->stack.count--;
-        pcf_end_object(m, o);
+    for (size_t i = all->stack.count; i-- > mark;) {
+        object *o = object_listed(all, all->stack.items[i]);
+        if (o && o->born < since) {
+            pcf_retire_object(m, o);
+            continue;
+        }
+        if (o) pcf_end_object(m, o);
+        if (i + 1 == all->stack.count) all->stack.count--;
     }
 }

@@ -19,7 +19,7 @@ static inline pointer *pointer_of(const value *v) {
 }
 
 #define FOR_TARGETS(t, p)                                                                          \
-    for (__typeof__(&(p)->targets[0])(t) = (p)->targets; (t) < (p)->targets + (p)->target_count;    \
+    for (__typeof__ (&(p)->targets[0])(t) = (p)->targets; (t) < (p)->targets + (p)->target_count;  \
          (t)++)
 
 // pointer.c

@@ -68,6 +68,7 @@ class Costs(ProgramTest):
         for body in (
             "if (x >> i % 8 & 1) { char *p = malloc(4096); p[9] = i; sum += p[9]; free(p); }",
             "char *p = malloc(4096); if (x == i) { free(p); break; } p[9] = 1; sum += p[9]; free(p);",
+            "char v[4096 + (i < 0)]; v[i % 9] = 1; if (x == i) break; sum += v[i % 9];",
             "char *p = 0; if (x >> i % 8 & 1) p = malloc(4096); sum += p != 0; free(p);",
         ):
             with self.subTest(body):
