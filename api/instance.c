@@ -77,8 +77,11 @@ static const pcf_parameter *parameter_at(const pcf_instance *self, uint32_t inde
 static pcf_status find_parameter(const pcf_instance *self, const char *name, uint32_t *index,
                                  pcf_error *error) {
     const pcf_program *program = self->module->program;
-    for (*index = 0; *index < program->parameter_count; ++*index)
-        if (strcmp(name, program->parameters[*index].name) == 0) return PCF_OK;
+    const pcf_parameter *found = pcf_module_find(self->module, name);
+    if (found) {
+        *index = (uint32_t)(found - program->parameters);
+        return PCF_OK;
+    }
     pcf_fail(error, PCF_BAD_INPUT, "'%s' is not a parameter of '%s'", name, program->name);
     return pcf_escape_failure(PCF_BAD_INPUT, error);
 }

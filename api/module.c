@@ -11,6 +11,28 @@
 
 enum { FIRST_READ = 1 << 16, LARGEST_FILE = 1 << 30 };
 
+static int compare_names(const void *a, const void *b) {
+    return strcmp((*(const pcf_parameter *const *)a)->name,
+                  (*(const pcf_parameter *const *)b)->name);
+}
+
+static pcf_status sort_parameters(pcf_module *module, pcf_error *error) {
+    size_t count = module->program->parameter_count;
+    module->by_name = (const pcf_parameter **)calloc(count + 1, sizeof *module->by_name);
+    if (!module->by_name) return pcf_fail_memory(error);
+    for (size_t i = 0; i < count; i++) module->by_name[i] = &module->program->parameters[i];
+    qsort((void *)module->by_name, count, sizeof *module->by_name, compare_names);
+    return PCF_OK;
+}
+
+const pcf_parameter *pcf_module_find(const pcf_module *module, const char *name) {
+    const pcf_parameter *wanted = &(pcf_parameter){.name = name};
+    const pcf_parameter *const *found = (const pcf_parameter *const *)bsearch(
+        (const void *)&wanted, (const void *)module->by_name, module->program->parameter_count,
+        sizeof *module->by_name, compare_names);
+    return found ? *found : NULL;
+}
+
 // Takes over the file's bytes, and frees them on failure.
 static pcf_status new_module(pcf_bytes file, pcf_module **module, pcf_error *error) {
     pcf_module *made = calloc(1, sizeof *made);
@@ -20,6 +42,7 @@ static pcf_status new_module(pcf_bytes file, pcf_module **module, pcf_error *err
     }
     made->file = file;
     pcf_status status = pcf_read(file.data, file.size, &made->program, error);
+    if (status == PCF_OK) status = sort_parameters(made, error);
     if (status == PCF_OK)
         *module = made;
     else
@@ -68,6 +91,7 @@ pcf_status pcf_module_from_file(const char *path, pcf_module **module, pcf_error
 void pcf_module_free(pcf_module *module) {
     if (!module) return;
     pcf_program_free(module->program);
+    free((void *)module->by_name);
     free(module->file.data);
     free(module);
 }

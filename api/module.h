@@ -8,6 +8,10 @@
 struct pcf_module {
     pcf_bytes file; // hashed only for a handshake, which spares other uses OpenSSL's start-up
     pcf_program *program;
+    const pcf_parameter **by_name; // an imported circuit may have very many
 };
+
+// Null if there is none.
+const pcf_parameter *pcf_module_find(const pcf_module *module, const char *name);
 
 #endif

@@ -53,6 +53,8 @@ void pcf_check_secret_iteration(machine *m, const instruction *repeat) {
     if (marks->bounded & depth_bit(repeat->args[1])) return;
     loop *l = loop_at(m, repeat->args[1]);
     judge_iteration(l, marks, repeat);
+    if (l->is_unwound && l->has_secret_exit && !l->lacks_public_exit)
+        l->lacks_public_exit = pcf_has_only_idle_guards(m, l, repeat);
     if (l->is_unwound && l->lacks_public_exit) return;
 
     bool is_too_long = ++l->secret_iterations > m->limits.secret_iterations;

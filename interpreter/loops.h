@@ -29,6 +29,7 @@ typedef struct loop {
 
     // See progress.c.
     uint64_t reviewed_work, reviewed_iterations;
+    uint64_t guards_digest; // of all that they were worked out from, in the latest iteration
     uint64_t least_gaps[WATCHED_TESTS];
 } loop;
 
@@ -60,5 +61,9 @@ bool pcf_is_within_unwind(machine *m, const instruction *in);
 
 // Whether the loop has spent much work under a secret condition, and come no nearer to its end.
 bool pcf_has_stalled(machine *m, loop *l, const instruction *repeat);
+
+// Whether the loop's public tests are all guard clauses of helpers, and were worked out from just
+// what they were in the iteration before. The compiler cannot always tell that memory stays so.
+bool pcf_has_only_idle_guards(machine *m, loop *l, const instruction *repeat);
 
 #endif

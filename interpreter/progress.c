@@ -11,6 +11,8 @@ enum {
     MAX_BITS_WALKED = 4096, // of a number that is kept in memory
 };
 
+#define DIGEST_FACTOR UINT64_C(0x9e3779b97f4a7c15)
+
 // What a register is worked out from, within the loop. Each includes the one before.
 typedef enum source { FROM_REGISTERS, FROM_MEMORY, FROM_CALL } source;
 
@@ -125,4 +127,53 @@ bool pcf_has_stalled(machine *m, loop *l, const instruction *repeat) {
     l->reviewed_work = work_done(m);
     l->reviewed_iterations = l->secret_iterations;
     return !may_end;
+}
+
+// Guard clauses
+
+static uint32_t inlined_at(const machine *m, const instruction *in) {
+    uint32_t location = in->source->location;
+    return location == PCF_NONE ? PCF_NONE : m->program->locations[location].inlined_at;
+}
+
+static bool is_guard_clause(const machine *m, const instruction *test, const instruction *repeat) {
+    const instruction *comparison = comparison_of(test, repeat->edges->start);
+    return comparison && inlined_at(m, test) != inlined_at(m, repeat) &&
+           (comparison->source->opcode == PCF_OP_EQ || comparison->source->opcode == PCF_OP_NE);
+}
+
+// Marks the operands of what is marked. Says whether anything changed.
+static bool spread_back(uint8_t *is_read, const instruction *in) {
+    pcf_opcode opcode = in->source->opcode;
+    bool changed = false;
+    if (opcode == PCF_OP_JUMP || opcode == PCF_OP_REPEAT || opcode == PCF_OP_BRANCH) {
+        for (const edge *e = in->edges; e <= in->edges + (opcode == PCF_OP_BRANCH); e++)
+            for (uint32_t i = 0; i < e->count; i++)
+                changed |= spread(is_read, e->arguments[i], is_read[e->parameters[i]]);
+    }
+    for (uint32_t k = 0; k < PCF_MAX_ARGS && in->result != PCF_NONE; k++)
+        if (is_operand(in->source, k)) changed |= spread(is_read, in->args[k], is_read[in->result]);
+    return changed;
+}
+
+bool pcf_has_only_idle_guards(machine *m, loop *l, const instruction *repeat) {
+    const code *c = top_frame(m)->code;
+    const instruction *start = repeat->edges->start;
+    for (const instruction *in = start; in < repeat; in++)
+        if (is_watched_test(l, in, repeat->args[1]) && !is_guard_clause(m, in, repeat))
+            return false;
+
+    uint8_t *is_read = pcf_allocate(m, c->function->register_count + c->constants.count + 1);
+    for (const instruction *in = start; in < repeat; in++)
+        if (is_watched_test(l, in, repeat->args[1])) is_read[in->args[0]] = 1;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (const instruction *in = repeat + 1; in-- > start;) changed |= spread_back(is_read, in);
+    }
+    uint64_t before = l->guards_digest;
+    l->guards_digest = 1;
+    for (uint32_t i = 0; i < c->function->register_count; i++)
+        if (is_read[i]) l->guards_digest = l->guards_digest * DIGEST_FACTOR + m->places[i].word;
+    pcf_deallocate(m, is_read);
+    return l->guards_digest == before;
 }

@@ -5,6 +5,8 @@
 // about two ANDs a bin, where a read and a write would cost two for each bit of each bin.
 #include "interpreter/machine.h"
 
+enum { LONGEST_UPDATE = 256 }; // in instructions, so that a long run of loads takes linear time
+
 static bool leaves_memory_alone(const pcf_instruction *source) {
     return source->opcode <= PCF_OP_LOAD;
 }
@@ -24,7 +26,8 @@ static bool passes_on(const instruction *in, uint32_t arg, uint32_t width) {
 // The store that ends an update begun by `load`, or null.
 static instruction *store_after(instruction *load, const uint32_t *use_counts) {
     uint32_t carrier = load->result;
-    for (instruction *in = load + 1; use_counts[carrier] == 1; in++) {
+    for (instruction *in = load + 1; in - load <= LONGEST_UPDATE && use_counts[carrier] == 1;
+         in++) {
         const pcf_instruction *source = in->source;
         if (source->opcode == PCF_OP_STORE)
             return in->args[2] == carrier && in->args[0] == load->args[0] &&

@@ -75,7 +75,7 @@ Value *simplerValue(Instruction &instruction) {
     }
     const SimplifyQuery query(instruction.getDataLayout());
     Value *simpler = simplifyInstruction(&instruction, query.getWithoutUndef());
-    if (simpler && simpler != &instruction && !isa<UndefValue, ConstantExpr>(simpler)) {
+    if (simpler && !isa<UndefValue, ConstantExpr>(simpler)) {
         return simpler;
     }
     auto *cut = dyn_cast<TruncInst>(&instruction);
@@ -125,7 +125,8 @@ bool foldValues(Function &function) {
             if (!onlyComputes(instruction)) continue;
             const bool staysToWarn = certainlyOverflows(instruction);
             if (staysToWarn && instruction.use_empty()) continue;
-            if (Value *simpler = simplerValue(instruction)) {
+            // In a loop that has just been cut off, a value may come to be made from itself.
+            if (Value *simpler = simplerValue(instruction); simpler && simpler != &instruction) {
                 instruction.replaceAllUsesWith(simpler);
                 if (!staysToWarn) instruction.eraseFromParent();
                 changed = true;

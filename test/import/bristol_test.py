@@ -20,6 +20,17 @@ def random_circuit(seed, widths, gate_count):
 
 
 class Results(CircuitTest):
+    def test_a_circuit_with_very_many_inputs(self):
+        count = 100000
+        gates = (
+            f"2 1 {count + i - 2 if i > 1 else 0} {i} {count + i - 1} XOR\n"
+            for i in range(1, count)
+        )
+        self.convert(f"{count - 1} {2 * count - 1}\n{count}{' 1' * count}\n1 1\n\n{''.join(gates)}")
+        inputs = {f"in{i}": int(i % 7 == 1) for i in range(count)}
+        inputs["in0"] = 1
+        self.assertEqual(self.evaluate(inputs), {"out0": sum(inputs.values()) % 2})
+
     def test_every_kind_of_gate_in_every_mode(self):
         shapes = [((1, 7), (1,)), ((64, 0, 65), (9, 0, 130)), ((3000, 33, 8), (64, 3, 200))]
         for seed, (inputs, outputs) in enumerate(shapes):

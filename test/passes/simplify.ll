@@ -85,3 +85,21 @@ define i32 @main() {
   %status = zext i1 %wrong to i32
   ret i32 %status
 }
+
+; Once the branch has folded, the loop's value is made from itself.
+; CHECK-LABEL: @cutOffLoop(
+; CHECK-NEXT: entry:
+; CHECK-NEXT: ret i8 %x
+define i8 @cutOffLoop(i8 %x, i1 %again) {
+entry:
+  %never = icmp ne i8 0, 0
+  br i1 %never, label %loop, label %done
+loop:
+  %value = phi i8 [ %x, %entry ], [ %narrow, %loop ]
+  %wide = zext i8 %value to i32
+  %narrow = trunc i32 %wide to i8
+  br i1 %again, label %loop, label %done
+done:
+  %result = phi i8 [ %x, %entry ], [ %narrow, %loop ]
+  ret i8 %result
+}

@@ -10,7 +10,7 @@
 #include "tools/values/JsonReader.h"
 #include "tools/values/Scalars.h"
 
-#include <utility>
+#include <map>
 
 namespace pcf {
 namespace {
@@ -77,8 +77,10 @@ class Gatherer {
 public:
     Gatherer(pcf_job *target, pcf_parties allowedParties)
         : job(target), program(*pcf_job_program(target)), allowed(allowedParties),
-          places(program.parameter_count), waiting(program.parameter_count),
-          images(program.parameter_count) {}
+          places(program.parameter_count), images(program.parameter_count) {
+        for (uint32_t index = 0; index < program.parameter_count; index++)
+            indexes.emplace(program.parameters[index].name, index);
+    }
 
     void addAssignment(const std::string &text) {
         const Assignment assignment = parseAssignment(text);
@@ -141,15 +143,15 @@ private:
 
     // Returns the parameter that `name` may set, and notes where it was set.
     uint32_t claim(const std::string &name, const std::string &place) {
-        uint32_t index = 0;
-        while (index < program.parameter_count && name != program.parameters[index].name) index++;
+        const auto found = indexes.find(name);
         const std::string subject = place + ": " + quote(name);
-        if (index == program.parameter_count) {
+        if (found == indexes.end()) {
             const std::string known = listInputs(
                 [&](uint32_t other) { return isSuppliedBy(program.parameters[other], allowed); });
             throw Error(subject + " is not an input of " + quote(program.name) +
                         "; this call takes " + (known.empty() ? "none" : known));
         }
+        const uint32_t index = found->second;
         const pcf_parameter &parameter = program.parameters[index];
         if (parameter.owner == PCF_PARTY_NOBODY)
             throw Error(subject + " is an output, not an input");
@@ -185,16 +187,19 @@ private:
 
     // Bounds depend only on earlier parameters, so one pass is enough.
     void readWaiting() {
-        for (uint32_t index = 0; index < program.parameter_count; index++)
-            if (waiting[index] && hasKnownShape(index))
-                read(index, std::exchange(waiting[index], nullptr));
+        std::erase_if(waiting, [&](const auto &entry) {
+            if (!hasKnownShape(entry.first)) return false;
+            read(entry.first, entry.second);
+            return true;
+        });
     }
 
     pcf_job *job;
     const pcf_program &program;
     pcf_parties allowed;
     std::vector<std::string> places; // where each input was given
-    std::vector<Read> waiting;
+    std::map<std::string_view, uint32_t> indexes;
+    std::map<uint32_t, Read> waiting;
     std::vector<std::unique_ptr<Image>> images;
 };
 

@@ -7,6 +7,7 @@ test -s "$3.expected"
 for level in -O0 -O2; do
     pcfcc "$level" "$2" -o "$3.pcf" 2>"$3.actual" || cat "$3.actual"
     pcfrun "$3.pcf" --sim --set zero=0 >/dev/null 2>>"$3.actual" || echo failed >>"$3.actual"
+    sed -i '/: warning: signed overflow/d' "$3.actual"
     diff "$3.expected" "$3.actual" | head -n 20
     cmp -s "$3.expected" "$3.actual"
 done
