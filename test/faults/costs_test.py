@@ -67,7 +67,8 @@ class Costs(ProgramTest):
     def test_freeing_under_a_secret_condition_gives_memory_back(self):
         for body in (
             "if (x >> i % 8 & 1) { char *p = malloc(4096); p[9] = i; sum += p[9]; free(p); }",
-            "char *p = malloc(4096); if (x == i) { free(p); break; } p[9] = 1; sum += p[9]; free(p);",
+            "char *p = malloc(4096); if (x == i) { free(p); break; }"
+            "p[9] = 1; sum += p[9]; free(p);",
             "char v[4096 + (i < 0)]; v[i % 9] = 1; if (x == i) break; sum += v[i % 9];",
             "char *p = 0; if (x >> i % 8 & 1) p = malloc(4096); sum += p != 0; free(p);",
         ):
@@ -131,7 +132,8 @@ class Costs(ProgramTest):
         text.write_text(
             'parameter "a" u32 from alice\nparameter "return" u32 to both\n'
             "function @main(%a:64, %out:64)\n"
-            "    %x:32 = load %a\n    %y = add %x, 1 demand 1:32\n    store %out, 0, %y\n    return\n"
+            "    %x:32 = load %a\n    %y = add %x, 1 demand 1:32\n"
+            "    store %out, 0, %y\n    return\n"
         )
         self.assertEqual(self.command("pcftool", "as", text, "-o", self.program).returncode, 0)
         self.assertEqual(self.outputs("--sim", a=0), {"return": 1})
