@@ -171,8 +171,10 @@ ALWAYS_INLINE value **piece_reached(const object *o, uint32_t offset, uint32_t w
     return g ? whole_piece(g, offset % GRANULE_BYTES, width / 8) : NULL;
 }
 
-// Whether the bytes lie in one granule, and are public numbers.
-ALWAYS_INLINE bool are_plain_bytes(const granule *g, uint32_t offset, uint32_t width) {
+// Whether they are certainly a public number.
+ALWAYS_INLINE bool are_plain_bytes(const object *o, uint32_t offset, uint32_t width) {
+    if (o->is_plain) return true;
+    const granule *g = existing_granule(o, offset);
     uint32_t mask = byte_mask(offset % GRANULE_BYTES, bytes_for(width));
     return g && mask < 1U << GRANULE_BYTES && !(g->secret & mask);
 }
@@ -188,8 +190,7 @@ ALWAYS_INLINE bool load_quickly(machine *m, datum *places, const instruction *in
         assign(m, &places[in->result], (datum){word, *piece});
         return true;
     }
-    if (!o->is_plain && !are_plain_bytes(existing_granule(o, offset), offset, in->result_width))
-        return false;
+    if (!are_plain_bytes(o, offset, in->result_width)) return false;
     move_bytes(&word, o->bytes + offset, in->result_width);
     set_word(m, &places[in->result], word & in->mask);
     return true;
@@ -213,7 +214,7 @@ ALWAYS_INLINE bool store_quickly(machine *m, datum *places, const instruction *i
         assign_value(m, piece, stored.value);
         clear_registers(m, places, in->args, in->last_uses);
     } else {
-        if (!o->is_plain || is_watched(m, o)) return false;
+        if (is_watched(m, o) || o->input || !are_plain_bytes(o, offset, in->width)) return false;
         move_bytes(o->bytes + offset, &stored.word, in->width);
     }
     o->version++;
