@@ -66,14 +66,19 @@ static bool spread(uint8_t *sources, uint32_t place, uint8_t from) {
     return true;
 }
 
+static uint32_t edge_count(const instruction *in) {
+    pcf_opcode opcode = in->source->opcode;
+    return opcode == PCF_OP_BRANCH ? 2 : opcode == PCF_OP_JUMP || opcode == PCF_OP_REPEAT;
+}
+
 // Says whether anything changed.
 static bool spread_through(uint8_t *sources, const instruction *in) {
     pcf_opcode opcode = in->source->opcode;
     bool changed = false;
-    if (opcode == PCF_OP_JUMP || opcode == PCF_OP_REPEAT || opcode == PCF_OP_BRANCH) {
-        for (const edge *e = in->edges; e <= in->edges + (opcode == PCF_OP_BRANCH); e++)
-            for (uint32_t i = 0; i < e->count; i++)
-                changed |= spread(sources, e->parameters[i], sources[e->arguments[i]]);
+    for (uint32_t side = 0; side < edge_count(in); side++) {
+        const edge *e = &in->edges[side];
+        for (uint32_t i = 0; i < e->count; i++)
+            changed |= spread(sources, e->parameters[i], sources[e->arguments[i]]);
     }
     if (in->result == PCF_NONE) return changed;
     if (opcode == PCF_OP_LOAD) changed |= spread(sources, in->result, FROM_MEMORY);
@@ -144,12 +149,11 @@ static bool is_guard_clause(const machine *m, const instruction *test, const ins
 
 // Marks the operands of what is marked. Says whether anything changed.
 static bool spread_back(uint8_t *is_read, const instruction *in) {
-    pcf_opcode opcode = in->source->opcode;
     bool changed = false;
-    if (opcode == PCF_OP_JUMP || opcode == PCF_OP_REPEAT || opcode == PCF_OP_BRANCH) {
-        for (const edge *e = in->edges; e <= in->edges + (opcode == PCF_OP_BRANCH); e++)
-            for (uint32_t i = 0; i < e->count; i++)
-                changed |= spread(is_read, e->arguments[i], is_read[e->parameters[i]]);
+    for (uint32_t side = 0; side < edge_count(in); side++) {
+        const edge *e = &in->edges[side];
+        for (uint32_t i = 0; i < e->count; i++)
+            changed |= spread(is_read, e->arguments[i], is_read[e->parameters[i]]);
     }
     for (uint32_t k = 0; k < PCF_MAX_ARGS && in->result != PCF_NONE; k++)
         if (is_operand(in->source, k)) changed |= spread(is_read, in->args[k], is_read[in->result]);

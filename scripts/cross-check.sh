@@ -38,7 +38,9 @@ ln -sf "$native/pcfcc" "$mixed"
 [[ -f $work/job.key ]] || "$native/pcftool" keygen "$work/job.key" 2>/dev/null
 cat >"$mixed/pcfrun" <<'END'
 #!/bin/sh
-case $2 in --alice | --bob) set -- "$@" --backend "$backend" ${key:+--psk "$key"} ;; esac
+# qemu cannot ask the kernel whose socket the peer's is.
+protection=${key:+--psk=$key}
+case $2 in --alice | --bob) set -- "$@" --backend "$backend" "${protection:---insecure}" ;; esac
 [ "$2" = "--$arm_role" ] || exec "$native/pcfrun" "$@"
 exec qemu-aarch64 -cpu max -L /usr/aarch64-linux-gnu \
     -E "LD_LIBRARY_PATH=$libraries/lib/aarch64-linux-gnu" "$work/bin/pcfrun" "$@"
