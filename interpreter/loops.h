@@ -62,8 +62,9 @@ bool pcf_is_within_unwind(machine *m, const instruction *in);
 // Whether the loop has spent much work under a secret condition, and come no nearer to its end.
 bool pcf_has_stalled(machine *m, loop *l, const instruction *repeat);
 
-// Whether the loop's public tests are all guard clauses of helpers, and were worked out from just
-// what they were in the iteration before. The compiler cannot always tell that memory stays so.
+// Whether the loop's public tests are all guard clauses of helpers, and neither their operands nor
+// the objects that they read have changed since the iteration before. The compiler cannot always
+// tell that such memory is never written.
 bool pcf_has_only_idle_guards(machine *m, loop *l, const instruction *repeat);
 
 #endif

@@ -176,8 +176,13 @@ bool pcf_has_only_idle_guards(machine *m, loop *l, const instruction *repeat) {
     }
     uint64_t before = l->guards_digest;
     l->guards_digest = 1;
-    for (uint32_t i = 0; i < c->function->register_count; i++)
-        if (is_read[i]) l->guards_digest = l->guards_digest * DIGEST_FACTOR + m->places[i].word;
+    for (size_t i = 0; i < c->function->register_count + c->constants.count; i++) {
+        if (!is_read[i]) continue;
+        datum d = m->places[i];
+        const object *o = is_region(d.value) ? live_object(&m->memory, d.value) : NULL;
+        l->guards_digest = (l->guards_digest * DIGEST_FACTOR + d.word) * DIGEST_FACTOR;
+        if (o) l->guards_digest += o->version;
+    }
     pcf_deallocate(m, is_read);
     return l->guards_digest == before;
 }
