@@ -32,6 +32,18 @@ def checksum(seed, contents):
     return result % 2**32
 
 
+def size_without_pulses(stream, protection):
+    """A party that is slower than its peer sends empty frames, so their count follows the clock."""
+    at, size = (0, 0) if protection else (8, 8)
+    while at < len(stream):
+        if protection:
+            length, pulse = 5 + int.from_bytes(stream[at + 3 : at + 5]), 30
+        else:
+            length, pulse = 8 + int.from_bytes(stream[at : at + 3], "little"), 8
+        at, size = at + length, size + (length if length != pulse else 0)
+    return size
+
+
 class RelayTest(PartiesTest):
     def relayed(self, flags, fault=None, inputs=None, alice_flags=""):
         alice, port = self.listen(f"{flags} {alice_flags}", inputs)
@@ -120,7 +132,9 @@ class Traffic(RelayTest):
                     alice_flags="--stats costs.json",
                 )
                 costs = json.loads((self.folder / "costs.json").read_text())
-                seen.add((*relay.sizes(), costs["bytes_sent"], costs["bytes_received"]))
+                relay.sizes()  # waits for the last byte
+                sizes = [size_without_pulses(stream, protection) for stream in relay.carried]
+                seen.add((*sizes, costs["bytes_sent"], costs["bytes_received"]))
             self.assertEqual(len(seen), 1, (backend, protection, seen))
 
     def test_frames_are_as_documented_and_the_costs_count_their_contents(self):
