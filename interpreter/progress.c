@@ -142,9 +142,8 @@ static uint32_t inlined_at(const machine *m, const instruction *in) {
 }
 
 static bool is_guard_clause(const machine *m, const instruction *test, const instruction *repeat) {
-    const instruction *comparison = comparison_of(test, repeat->edges->start);
-    return comparison && inlined_at(m, test) != inlined_at(m, repeat) &&
-           (comparison->source->opcode == PCF_OP_EQ || comparison->source->opcode == PCF_OP_NE);
+    return comparison_of(test, repeat->edges->start) &&
+           inlined_at(m, test) != inlined_at(m, repeat);
 }
 
 // Marks the operands of what is marked. Says whether anything changed.
