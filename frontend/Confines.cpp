@@ -3,6 +3,8 @@
 #include "frontend/Builder.h"
 #include "pcf/address.h"
 
+#include <clang/Basic/Builtins.h>
+
 namespace pcf {
 namespace {
 
@@ -49,11 +51,17 @@ uint64_t bytesOf(const MemberExpr &member) {
 }
 
 // The operand that a constant pointer, or the place that it points to, is derived from.
-const Expr *originOf(const Expr &step) {
+const Expr *originOf(const Expr &step, const ASTContext &ast) {
+    if (const auto *choice = llvm::dyn_cast<ConditionalOperator>(&step)) {
+        bool isTrue = false;
+        if (!choice->getCond()->EvaluateAsBooleanCondition(isTrue, ast)) return nullptr;
+        return isTrue ? choice->getTrueExpr() : choice->getFalseExpr();
+    }
     if (const auto *conversion = llvm::dyn_cast<CastExpr>(&step)) {
         const bool makesStruct = conversion->getCastKind() == CK_BitCast &&
                                  step.getType()->getPointeeType()->isRecordType();
-        return makesStruct ? nullptr : conversion->getSubExpr();
+        const bool loads = conversion->getCastKind() == CK_LValueToRValue;
+        return makesStruct || loads ? nullptr : conversion->getSubExpr();
     }
     if (const auto *sum = llvm::dyn_cast<BinaryOperator>(&step))
         return sum->getRHS()->getType()->isPointerType() ? sum->getRHS() : sum->getLHS();
@@ -79,6 +87,13 @@ public:
             return;
         if (auto *declarations = llvm::dyn_cast<DeclStmt>(statement)) skipConstants(*declarations);
         auto *expression = llvm::dyn_cast<Expr>(statement);
+        if (measuresObject(*statement)) return;
+        if (isMarkedAtStart(*statement)) {
+            // Clang would take a constant's value straight from its initialiser.
+            const Builder build(ast, expression->getExprLoc());
+            statement = build.dereference(build.addressOf(expression), expression->getType());
+            return;
+        }
         if (auto *subscript = llvm::dyn_cast<ArraySubscriptExpr>(statement)) {
             statement = visitSubscript(*subscript, usage);
         } else {
@@ -94,6 +109,22 @@ public:
     }
 
 private:
+    static bool measuresObject(const Stmt &statement) {
+        const auto *call = llvm::dyn_cast<CallExpr>(&statement);
+        return call != nullptr &&
+               llvm::is_contained(
+                   {Builtin::BI__builtin_object_size, Builtin::BI__builtin_dynamic_object_size},
+                   static_cast<Builtin::ID>(call->getBuiltinCallee()));
+    }
+
+    // See StaticPointers.h.
+    static bool isMarkedAtStart(const Stmt &statement) {
+        const auto *name = llvm::dyn_cast<DeclRefExpr>(&statement);
+        const auto *variable = name != nullptr ? llvm::dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+        return variable != nullptr && variable->hasGlobalStorage() &&
+               variable->hasAttr<AnnotateAttr>();
+    }
+
     // An initialiser that must be constant has to stay so.
     void skipConstants(DeclStmt &declarations) {
         for (Decl *declaration : declarations.decls()) {
@@ -160,8 +191,9 @@ private:
 
     Members membersOf(QualType type) {
         const RecordDecl *record = ast.getBaseElementType(type)->getAsRecordDecl();
-        record = record != nullptr ? record->getDefinition() : nullptr;
         if (record == nullptr) return {};
+        record = record->getDefinition();
+        if (record == nullptr) return {PCF_MAX_OBJECT_BYTES - 1, true}; // it may have any
         if (const auto found = members.find(record); found != members.end()) return found->second;
         Members all;
         for (const FieldDecl *field : record->fields()) {
@@ -178,16 +210,27 @@ private:
     Expr *markCast(CastExpr *conversion) {
         const QualType type = conversion->getType();
         const CastKind kind = conversion->getCastKind();
+        const Builder build(ast, conversion->getExprLoc());
+        // A member of a call's result has no address of its own to mark.
+        const auto *member = llvm::dyn_cast_or_null<MemberExpr>(decayedArray(conversion));
+        if (member != nullptr && !member->isLValue())
+            return build.cast(
+                step(build, "__pcf_member", conversion, {size(build, bytesOf(*member))}), type,
+                CK_BitCast);
         if (!type->isPointerType() || (kind != CK_BitCast && kind != CK_IntegralToPointer))
             return conversion;
         const Members enclosed = membersOf(type->getPointeeType());
-        const Builder build(ast, conversion->getExprLoc());
+        const QualType pointee = type->getPointeeType();
+        const uint64_t whole = pointee->isIncompleteType() || !pointee->isConstantSizeType()
+                                   ? PCF_MAX_OBJECT_BYTES
+                                   : ast.getTypeSizeInChars(pointee).getQuantity();
         Expr *result = conversion;
         for (const uint64_t bytes :
              {enclosed.longest, uint64_t{enclosed.hasFlexible ? PCF_MAX_OBJECT_BYTES : 0}}) {
             if (bytes == 0) continue;
-            result = build.cast(step(build, "__pcf_enclosing", result, {size(build, bytes)}), type,
-                                CK_BitCast);
+            result = build.cast(
+                step(build, "__pcf_enclosing", result, {size(build, bytes), size(build, whole)}),
+                type, CK_BitCast);
         }
         return result;
     }
@@ -226,7 +269,7 @@ void markConfines(FunctionDecl &function) {
 
 std::vector<Confine> confinesOf(const Expr &pointer, const ASTContext &ast) {
     std::vector<Confine> confines;
-    for (const Expr *step = &pointer; step != nullptr; step = originOf(*step)) {
+    for (const Expr *step = &pointer; step != nullptr; step = originOf(*step, ast)) {
         step = step->IgnoreParens();
         if (!step->getType()->isArrayType()) continue;
         if (const auto *member = llvm::dyn_cast<MemberExpr>(step)) {

@@ -72,6 +72,18 @@ void pcf_add_failure(machine *m, pcf_bit bit) {
     c->has_failed = pcf_xor(m, pcf_xor(m, c->has_failed, before), c->has_stopped);
 }
 
+// It is opened whatever came before, or its silence would tell of a fault.
+void pcf_add_independent_failure(machine *m, pcf_bit bit) {
+    checks *c = &m->checks;
+    if (is_under_secret(m) || (c->fault_count == 0 && c->has_stopped == c->has_failed)) {
+        pcf_add_failure(m, bit);
+        return;
+    }
+    (void)is_repeated(c, 1, bit);
+    c->has_stopped = or_gate(m, c->has_stopped, bit);
+    c->has_failed = or_gate(m, c->has_failed, bit);
+}
+
 static bool open_bit(machine *m, pcf_parties recipients, pcf_bit bit) {
     uint8_t is_set = 0;
     if (pcf_bit_is_public(bit))

@@ -29,6 +29,9 @@ typedef struct checks {
 void pcf_add_fault(machine *m, pcf_bit bit);
 void pcf_add_failure(machine *m, pcf_bit bit);
 
+// For a bit that no fault can have changed.
+void pcf_add_independent_failure(machine *m, pcf_bit bit);
+
 // Stops the run if anything has gone wrong. It comes before whatever both parties are told.
 void pcf_open_checks(machine *m);
 

@@ -182,7 +182,8 @@ COMPUTATION(index_pointer) {
     uint64_t count = in->args[3] != 0 ? in->args[3] : UINT64_MAX;
     if (in->source->opcode == PCF_OP_ELEMENT)
         count = stride != 0 ? public_size(m, m->places[in->args[3]]) / stride : UINT64_MAX;
-    return pcf_pointer_index(m, a, as_signed(m, b, in->width), (int64_t)stride, count);
+    return pcf_pointer_index(m, a, as_signed(m, b, in->width), (int64_t)stride, count,
+                             in->source->opcode == PCF_OP_ELEMENT && in->args[4] != 0);
 }
 
 COMPUTATION(enter_member) {
@@ -194,7 +195,8 @@ COMPUTATION(enter_row) {
 }
 
 COMPUTATION(leave_member) {
-    return pcf_pointer_enclosing(m, a, public_size(m, b));
+    uint64_t longest = public_size(m, b);
+    return pcf_pointer_enclosing(m, a, longest, public_size(m, m->places[in->args[2]]));
 }
 
 COMPUTATION(load) {
@@ -261,6 +263,10 @@ COMPUTATION(extent) {
     return word_datum(pcf_pointer_extent(m, a));
 }
 
+COMPUTATION(span) {
+    return word_datum(pcf_pointer_span(m, a, b));
+}
+
 COMPUTATION(room) {
     return datum_of(pcf_pointer_room(m, a), 64);
 }
@@ -275,6 +281,8 @@ COMPUTATION(check_assertion) {
     pcf_bit holds = pcf_bit_on_path(m, pcf_bit_of(m, a));
     if (holds == 0)
         pcf_fail_check(m, "assertion failed");
+    else if (in->source->flags & PCF_FLAG_CANNOT_FAULT)
+        pcf_add_independent_failure(m, holds ^ 1);
     else
         pcf_add_failure(m, holds ^ 1);
     return word_datum(0);
@@ -341,7 +349,7 @@ static computation *const computations[PCF_OPCODE_COUNT] = {
     [PCF_OP_REQUIRE_PUBLIC] = require_public, [PCF_OP_CHECK] = check,
     [PCF_OP_ELEMENT] = index_pointer, [PCF_OP_MEMBER] = enter_member, [PCF_OP_ROW] = enter_row,
     [PCF_OP_ENCLOSING] = leave_member, [PCF_OP_ROOM] = room, [PCF_OP_MOST] = most,
-    [PCF_OP_REALLOC] = reallocate,
+    [PCF_OP_REALLOC] = reallocate, [PCF_OP_SPAN] = span,
 };
 // clang-format on
 

@@ -99,6 +99,7 @@ void pcf_memory_start(machine *m) {
     (void)ARRAY_ADD(m, m->memory.objects); // the functions' number
     m->memory.nowhere = retain(pcf_root_region(m, 0, UINT64_MAX, false));
     const pcf_global *globals = m->program->globals;
+    if (!globals) return;
     for (const pcf_global *global = globals; global < globals + m->program->global_count;
          global++) {
         object *o = pcf_object_new(m, global->is_constant ? OBJECT_CONSTANT : OBJECT_GLOBAL,

@@ -11,7 +11,10 @@ value *pcf_new_pointer(machine *m, size_t capacity) {
 static target target_of_word(uint64_t word, const value *region_value) {
     if (!region_value) return (target){.offset = word, .guard = 1};
     const region *r = region_of(region_value);
-    return (target){(int64_t)(word - r->origin), r->root, r->confines, 1, 0, 0, {{0}}};
+    return (target){.offset = (int64_t)(word - r->origin),
+                    .root = r->root,
+                    .confines = r->confines,
+                    .guard = 1};
 }
 
 value *pcf_targets(machine *m, datum d) {
@@ -20,6 +23,7 @@ value *pcf_targets(machine *m, datum d) {
         value *v = pcf_new_pointer(m, p->target_count);
         v->is_public = d.value->is_public;
         pointer_of(v)->strayed = p->strayed;
+        pointer_of(v)->is_at_end = p->is_at_end;
         FOR_TARGETS(t, p) add_target(v, *t);
         return v;
     }
@@ -86,6 +90,7 @@ value *pcf_rooted_targets(machine *m, datum d) {
     const pointer *p = pointer_of(v);
     value *rooted = pcf_new_pointer(m, p->target_count + secret_numbers * m->memory.objects.count);
     pointer_of(rooted)->strayed = p->strayed;
+    pointer_of(rooted)->is_at_end = p->is_at_end;
     FOR_TARGETS(t, p) {
         if (t->root)
             add_target(rooted, *t);
@@ -110,7 +115,8 @@ datum pcf_finish_pointer(machine *m, value *v) {
     if (p->target_count == 1) {
         t->guard = 1;
         if (!t->root) return datum_of(pcf_offset_value(m, t, 0, t->offset, 64), 64);
-        if (t->subscript_count == 0 && p->strayed == 0 && t->offset == (int64_t)t->offset)
+        if (t->subscript_count == 0 && p->strayed == 0 && p->is_at_end == 0 &&
+            t->offset == (int64_t)t->offset)
             return (datum){address_of_target(t), pcf_confined_region(m, t->root, t->confines)};
     }
     return value_datum(pcf_seal_pointer(v));
@@ -128,5 +134,6 @@ void pcf_pointer_release(machine *m, value *v) {
 void pcf_pointer_mark(machine *m, const value *v) {
     const pointer *p = pointer_of(v);
     pcf_mark(m, &p->strayed, 1);
+    pcf_mark(m, &p->is_at_end, 1);
     FOR_TARGETS(t, p) pcf_mark(m, &t->guard, 1);
 }

@@ -8,8 +8,9 @@
 
 // Its value is public if no secret went into it, and it is only too far out to be a word.
 typedef struct pointer {
-    value *number;   // once it has been needed
-    pcf_bit strayed; // whether an index has left its row or its member, so that any access faults
+    value *number;     // once it has been needed
+    pcf_bit strayed;   // whether an index has left its row or its member, so that any access faults
+    pcf_bit is_at_end; // of a row, so that an access faults unless a step comes first
     size_t target_count;
     target targets[];
 } pointer;
@@ -52,13 +53,15 @@ void pcf_pointer_mark(machine *m, const value *v);
 void pcf_move_targets(machine *m, value *v, value *index, int64_t stride);
 
 // base + index * stride. A secret index strays unless it is less than `count`, and not negative.
-// UINT64_MAX sets no limit.
-datum pcf_pointer_index(machine *m, datum base, value *index, int64_t stride, uint64_t count);
+// UINT64_MAX sets no limit. With `may_be_end` it may equal `count`.
+datum pcf_pointer_index(machine *m, datum base, value *index, int64_t stride, uint64_t count,
+                        bool may_be_end);
 
 // As the opcodes of these names.
 datum pcf_pointer_member(machine *m, datum d, uint64_t size);
 datum pcf_pointer_row(machine *m, datum d, uint64_t size);
-datum pcf_pointer_enclosing(machine *m, datum d, uint64_t size);
+datum pcf_pointer_enclosing(machine *m, datum d, uint64_t longest, uint64_t size);
+uint64_t pcf_pointer_span(machine *m, datum d, datum length);
 uint64_t pcf_pointer_extent(machine *m, datum d);
 value *pcf_pointer_room(machine *m, datum d);
 

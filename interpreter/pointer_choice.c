@@ -95,6 +95,7 @@ static void combine_targets(machine *m, target *into, const target *t) {
     both.confines.member_start = (int64_t)member_start;
     both.outer_count = both.subscript_count;
     both.offset = member_start + choose_part(m, t->guard, inner_part(t), inner_part(into), &both);
+    both.is_chosen_in_member = into->is_chosen_in_member || t->is_chosen_in_member;
     both.guard = pcf_xor(m, into->guard, t->guard);
     *into = both;
 }
@@ -122,6 +123,8 @@ static void absorb_target(machine *m, value *v, target t) {
             return;
         }
         neighbours += is_neighbour(other, &t);
+        if (can_combine(other, &t) && have_same_strides(outer_part(other), outer_part(&t)))
+            other->is_chosen_in_member = t.is_chosen_in_member = true;
     }
     size_t kept = 0;
     FOR_TARGETS(other, p) {
@@ -142,6 +145,8 @@ datum pcf_pointer_select(machine *m, pcf_bit condition, datum if_set, datum if_c
     value *chosen = pcf_new_pointer(m, arms[0]->target_count + arms[1]->target_count);
     pcf_select_bits(m, condition, repeated(&arms[0]->strayed), repeated(&arms[1]->strayed), 1,
                     &pointer_of(chosen)->strayed);
+    pcf_select_bits(m, condition, repeated(&arms[0]->is_at_end), repeated(&arms[1]->is_at_end), 1,
+                    &pointer_of(chosen)->is_at_end);
     m->memory.choices++;
     for (pcf_bit arm = 0; arm < 2; arm++) {
         FOR_TARGETS(t, arms[arm]) {

@@ -130,13 +130,14 @@ static bool has_mixed_object(machine *m, const pointer *p) {
 static datum placed_at(machine *m, value *v, datum number) {
     value *bits = reduce(m, as_unsigned(m, number, 64));
     FOR_TARGETS(t, pointer_of(v)) {
-        if (t->outer_count > 0) leave_confines(t);
-        value *origin = pcf_integer(m, (int64_t)origin_of_target(t));
+        t->subscript_count = t->outer_count;
+        value *origin = pcf_offset_value(m, t, 0, origin_of_target(t), 64);
         value *offset = as_signed(m, value_datum(pcf_sum(m, bits, 1, origin, -1, 64)), 64);
-        t->offset = t->subscript_count = 0;
+        t->offset = 0;
         pcf_add_subscript(m, t, subscript_of(reduce(m, offset), 1));
     }
     v->is_public &= bits->is_public;
+    pointer_of(v)->is_at_end = 0;
     datum placed = pcf_finish_pointer(m, v);
     if (v->kind == VALUE_POINTER) pointer_of(v)->number = retain(bits);
     return placed;
@@ -203,7 +204,9 @@ bool pcf_pointer_arithmetic(machine *m, pcf_opcode opcode, datum a, datum b, dat
         *result = datum_of(pcf_sum(m, x, 1, y, -1, 64), 64);
         return true;
     }
-    if (opcode == PCF_OP_XOR || has_mixed_object(m, p)) return false;
+    // A short step cannot be the distance to another object.
+    bool is_short = as_either(m, b, 64)->range.count <= 30;
+    if (opcode == PCF_OP_XOR || (!is_short && has_mixed_object(m, p))) return false;
     if (opcode == PCF_OP_AND || opcode == PCF_OP_OR) return masked(m, opcode, a, v, b, result);
     *result = stepped(m, a, v, b, opcode == PCF_OP_ADD ? 1 : -1);
     return true;

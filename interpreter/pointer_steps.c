@@ -30,6 +30,7 @@ static int128 wrapped_offset(uint128 offset) {
 
 static void add_to_targets(machine *m, value *v, int128 distance, subscript s) {
     v->is_public &= s.index->is_public;
+    pointer_of(v)->is_at_end = 0;
     FOR_TARGETS(t, pointer_of(v)) {
         t->offset = wrapped_offset((uint128)t->offset + (uint128)distance);
         if (s.stride != 0) pcf_add_subscript(m, t, s);
@@ -57,14 +58,19 @@ static void add_straying(machine *m, value *v, pcf_bit strays) {
     pointer_of(v)->strayed = or_gate(m, pointer_of(v)->strayed, strays);
 }
 
-datum pcf_pointer_index(machine *m, datum base, value *index, int64_t stride, uint64_t count) {
+datum pcf_pointer_index(machine *m, datum base, value *index, int64_t stride, uint64_t count,
+                        bool may_be_end) {
     value *v = pcf_rooted_targets(m, base);
     range r = index->range;
     bool may_stray = count != UINT64_MAX && (r.low < 0 || (uint64_t)r.high >= count);
     if (may_stray && acts_as_secret(m, reduce(m, index))) {
         subscript s = subscript_of(index, stride);
-        add_straying(m, v, pcf_confine_subscript(m, &s, 0, (int128)count - 1));
+        add_straying(m, v, pcf_confine_subscript(m, &s, 0, (int128)count - !may_be_end));
         add_to_targets(m, v, 0, s);
+        if (may_be_end) {
+            note_confinement(m);
+            pointer_of(v)->is_at_end = pcf_equal(m, value_datum(index), word_datum(count), 64);
+        }
     } else {
         pcf_move_targets(m, v, index, stride);
     }
@@ -73,11 +79,20 @@ datum pcf_pointer_index(machine *m, datum base, value *index, int64_t stride, ui
 
 // Members and rows
 
-// Whether the member that starts at `t` lies outside what `t` itself may reach.
-static pcf_bit leaves_confines(machine *m, target *t, uint64_t size) {
+// Whether a secret step has taken `t` out of what it may reach.
+static pcf_bit has_left_confines(machine *m, target *t) {
     const object *o = live_object(&m->memory, t->root);
-    if (!o) return 0; // any access faults as it is
-    return pcf_confine_bytes(m, t, size < PCF_MAX_OBJECT_BYTES ? size : 0, o->size);
+    if (!o || (t->subscript_count == 0 && !is_held_to_member(t))) return 0;
+    return pcf_confine_bytes(m, t, 1, o->size);
+}
+
+// A struct that is laid over a member may run past its end, and a flexible one always does.
+static bool may_overhang_member(const target *t, uint64_t size) {
+    int128 least = 0, greatest = 0;
+    if (t->confines.member_size == 0) return false;
+    if (!is_held_to_member(t)) return size == PCF_MAX_OBJECT_BYTES;
+    return !pcf_offset_bounds(t, t->outer_count, &least, &greatest) ||
+           greatest + size > (int128)t->confines.member_start + t->confines.member_size;
 }
 
 datum pcf_pointer_member(machine *m, datum d, uint64_t size) {
@@ -85,13 +100,13 @@ datum pcf_pointer_member(machine *m, datum d, uint64_t size) {
     size = MIN(size, PCF_MAX_OBJECT_BYTES);
     pcf_bit strays = 0;
     FOR_TARGETS(t, pointer_of(v)) {
-        // A flexible member runs on only to the end of any member that holds its struct.
-        if (size == PCF_MAX_OBJECT_BYTES && t->confines.member_size != 0) continue;
-        if (t->subscript_count > 0 || (t->confines.member_size != 0 && acts_as_secret(m, v))) {
-            pcf_bit leaves = leaves_confines(m, t, size);
-            strays = pcf_xor(m, strays, pcf_and(m, t->guard, leaves));
-        }
+        t->is_chosen_in_member |= m->instruction->acts_as_secret;
+        pcf_bit has_left = has_left_confines(m, t);
+        strays = pcf_xor(m, strays, pcf_and(m, t->guard, has_left));
+        if (is_held_to_member(t)) note_confinement(m);
+        if (may_overhang_member(t, size)) continue;
         pcf_move_subscripts_out(m, t);
+        t->is_chosen_in_member = false;
         if (t->offset == (int64_t)t->offset)
             t->confines = (confines){(int64_t)t->offset, (uint32_t)size, 0, 0};
         else
@@ -120,16 +135,21 @@ datum pcf_pointer_row(machine *m, datum d, uint64_t size) {
     return pcf_finish_pointer(m, v);
 }
 
-static bool is_enclosed(confines c, uint64_t size) {
-    return c.member_size != 0 &&
-           (size >= PCF_MAX_OBJECT_BYTES ? c.member_size == size : c.member_size <= size);
+// Whether a struct at `t` could be one that its member is part of.
+static bool is_enclosed(const target *t, uint64_t longest, uint64_t size) {
+    confines c = t->confines;
+    if (longest >= PCF_MAX_OBJECT_BYTES) return c.member_size == PCF_MAX_OBJECT_BYTES;
+    if (c.member_size == 0 || c.member_size > longest) return false;
+    return t->subscript_count > t->outer_count
+               ? size > c.member_size
+               : t->offset <= c.member_start &&
+                     t->offset + size >= (int128)c.member_start + c.member_size;
 }
 
-datum pcf_pointer_enclosing(machine *m, datum d, uint64_t size) {
-    if (!is_pointer(d) || (is_word(d) && !is_enclosed(region_of(d.value)->confines, size)))
-        return d;
+datum pcf_pointer_enclosing(machine *m, datum d, uint64_t longest, uint64_t size) {
+    if (!is_pointer(d) || (is_word(d) && region_of(d.value)->confines.member_size == 0)) return d;
     value *v = pcf_targets(m, d);
-    FOR_TARGETS(t, pointer_of(v)) if (is_enclosed(t->confines, size)) leave_confines(t);
+    FOR_TARGETS(t, pointer_of(v)) if (is_enclosed(t, longest, size)) leave_confines(t);
     return pcf_finish_pointer(m, v);
 }
 
@@ -145,6 +165,21 @@ uint64_t pcf_pointer_extent(machine *m, datum d) {
         if (o && greatest >= 0) extent = MAX(extent, o->size - MAX(least, 0));
     }
     return (uint64_t)extent;
+}
+
+uint64_t pcf_pointer_span(machine *m, datum d, datum length) {
+    uint64_t span = pcf_pointer_extent(m, d);
+    bool is_secret = length.value && !as_unsigned(m, length, 64)->is_public;
+    if (!is_secret && !m->instruction->acts_as_secret) return span;
+    note_confinement(m);
+    int128 longest = 0;
+    const pointer *p = pointer_of(pcf_rooted_targets(m, d));
+    FOR_TARGETS(t, p) {
+        int128 size = t->confines.member_size, position = t->offset - t->confines.member_start;
+        if (size == 0) return span;
+        longest = MAX(longest, t->subscript_count > t->outer_count ? size : size - position);
+    }
+    return (uint64_t)MIN(longest, span);
 }
 
 // `constant` plus the subscripts from the `first`th on, if that is from `low` to `high`. Otherwise
@@ -179,11 +214,12 @@ static value *room_in_row(machine *m, const target *t, uint32_t object_size) {
     return pcf_sum(m, size, 1, pcf_divide(m, position, size, true), -1, 64);
 }
 
-static value *room_in_target(machine *m, target t, const object *o, bool is_public) {
+static value *room_in_target(machine *m, target t, const object *o) {
     if (t.confines.row_size != 0) return room_in_row(m, &t, o->size);
     // A public step may leave a member, and then only the object's end counts.
     int128 position = t.offset - t.confines.member_start;
-    if (is_public && (position < 0 || position >= t.confines.member_size)) leave_confines(&t);
+    if (!is_held_to_member(&t) && (position < 0 || position >= t.confines.member_size))
+        leave_confines(&t);
     int128 start = t.confines.member_start, size = o->size - start, least = 0, greatest = 0;
     target member = t;
     member.offset = start;
@@ -202,7 +238,7 @@ value *pcf_pointer_room(machine *m, datum d) {
     FOR_TARGETS(t, pointer_of(v)) {
         const object *o = live_object(&m->memory, t->root);
         if (!o) continue;
-        value *own = room_in_target(m, *t, o, v->is_public);
+        value *own = room_in_target(m, *t, o);
         room = room ? pcf_select_values(m, t->guard, own, room, 64) : own;
     }
     return room ? room : pcf_integer(m, 1);

@@ -65,7 +65,8 @@ static bool reach_publicly(machine *m, const pointer *p, uint64_t size, bool wri
         fault_without_object(m, t, access);
         return false;
     }
-    bool has_strayed = p->strayed || (m->instruction->acts_as_secret && !is_in_member(t, size));
+    bool has_strayed =
+        p->strayed || p->is_at_end || (m->instruction->acts_as_secret && !is_in_member(t, size));
     if (has_strayed || t->offset < 0 || t->offset + size > o->size ||
         (writes && o->kind == OBJECT_CONSTANT)) {
         fault_in_object(m, o, t->offset, size, has_strayed, access);
@@ -82,7 +83,7 @@ static bool reach_publicly(machine *m, const pointer *p, uint64_t size, bool wri
 static pcf_bit target_faults(machine *m, target *t, uint64_t size, bool writes) {
     const object *o = live_object(&m->memory, t->root);
     if (!o || (writes && o->kind == OBJECT_CONSTANT)) return 1;
-    if (t->confines.member_size != 0) note_confinement(m);
+    if (is_held_to_member(t)) note_confinement(m);
     pcf_bit is_outside = pcf_confine_bytes(m, t, size, o->size);
     if (o->input && t->subscript_count > 0) o->input->keeps_all = true;
     return or_gate(m, is_outside, pcf_bit_on_path(m, freed_bit(o)));
@@ -104,6 +105,7 @@ static bool reach_secretly(machine *m, value *v, uint64_t size, bool writes, rea
     bool is_certain = kept == 0 || p->strayed == 1;
     pcf_add_fault(m, is_certain ? 1 : p->strayed);
     if (is_certain) return false;
+    pcf_add_fault(m, p->is_at_end);
     pcf_add_fault(m, faults);
     if (kept == 1) p->targets[0].guard = 1;
     *out = (reach){NULL, 0, pointer_of(pcf_seal_pointer(v))};

@@ -196,7 +196,7 @@ pcf_bit pcf_confine(machine *m, target *t, uint32_t first, int128 least, int128 
 pcf_bit pcf_confine_bytes(machine *m, target *t, uint64_t size, uint32_t object_size) {
     confines c = t->confines;
     int128 last = (int128)object_size - size;
-    if (c.member_size == 0) return pcf_confine(m, t, 0, 0, last);
+    if (!is_held_to_member(t)) return pcf_confine(m, t, 0, 0, last);
     int128 last_in_member = (int128)c.member_start + c.member_size - size;
     if (t->outer_count == 0)
         return pcf_confine(m, t, 0, MAX(c.member_start, 0), MIN(last_in_member, last));

@@ -30,7 +30,8 @@ typedef struct target {
     confines confines;
     pcf_bit guard;
     uint8_t subscript_count;
-    uint8_t outer_count; // the first subscripts, which move the member and not within it
+    uint8_t outer_count;      // the first subscripts, which move the member and not within it
+    bool is_chosen_in_member; // a guard chose it over another place in the same member
     subscript subscripts[MAX_SUBSCRIPTS];
 } target;
 
@@ -50,6 +51,12 @@ static inline subscript subscript_of(value *index, int64_t stride) {
 static inline void leave_confines(target *t) {
     t->confines = (confines){0};
     t->outer_count = 0;
+}
+
+// Only a secret step is held to the member. A public one may leave it, whichever member it is.
+static inline bool is_held_to_member(const target *t) {
+    return t->confines.member_size != 0 &&
+           (t->subscript_count > t->outer_count || t->is_chosen_in_member);
 }
 
 // Not negative.
@@ -76,7 +83,7 @@ bool pcf_offset_bounds(const target *t, uint32_t first, int128 *least, int128 *g
 // `greatest`, and returns whether the real ones do not. If that is 1, they are left uncut.
 pcf_bit pcf_confine(machine *m, target *t, uint32_t first, int128 least, int128 greatest);
 
-// The same for `size` bytes within the target's member, if it has one, and its object.
+// The same for `size` bytes within its object, and any member that it is held to.
 pcf_bit pcf_confine_bytes(machine *m, target *t, uint64_t size, uint32_t object_size);
 
 // Cuts one subscript down to the indexes from `low` to `high`, likewise.

@@ -65,6 +65,7 @@ pcf_opcode opcodeOfCall(const CallInst &call) {
     case Primitive::Free: return PCF_OP_FREE;
     case Primitive::Realloc: return PCF_OP_REALLOC;
     case Primitive::Extent: return PCF_OP_EXTENT;
+    case Primitive::Span: return PCF_OP_SPAN;
     case Primitive::Room: return PCF_OP_ROOM;
     case Primitive::Most: return PCF_OP_MOST;
     case Primitive::Check: return PCF_OP_CHECK;

@@ -33,12 +33,13 @@ enum class Primitive : uint8_t {
     Free,          // (address)
     Realloc,       // (address, size)
     Extent,        // (address)
+    Span,          // (address, length)
     Room,          // (address)
     Most,          // (value)
     Check,         // (condition, the fault's text)
-    Member,        // (address, size), and so are the next two, as their opcodes
-    Row,           //
-    Enclosing,     //
+    Member,        // (address, size)
+    Row,           // (address, size)
+    Enclosing,     // (address, the size of the struct's longest member, the struct's size)
     Subscript,     // (address, subscript, stride, the array's size, whether it may be the end)
     RequirePublic, // (value, the problem's text, the mend's text)
     Circuit,       // (any integers): see callCircuit
@@ -51,9 +52,9 @@ enum class Primitive : uint8_t {
     Unwind,         // (count, 0), located as its loop's Loop is; then (count, the loop's depth)
     Enter,          // (depth)
     Index,          // (address, subscript, stride, count), as the opcode
-    Element,        // (address, subscript, stride, the array's size), likewise
-    Opaque,         // (value): the same, but LLVM can assume nothing of it
-    Tracing,        // ()
+    Element, // (address, subscript, stride, the array's size, 1 if it may be the end), likewise
+    Opaque,  // (value): the same, but LLVM can assume nothing of it
+    Tracing, // ()
 };
 
 [[nodiscard]] Primitive primitiveOf(const llvm::Value *value);

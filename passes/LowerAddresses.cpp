@@ -105,20 +105,21 @@ private:
         Value *stride = subscript.getOperand(Stride);
         IRBuilder<> builder(&subscript);
         Value *bytes = subscript.getOperand(ArrayBytes);
-        if (limit == Limit::End) bytes = builder.CreateAdd(bytes, stride);
         const auto *fixedStride = dyn_cast<ConstantInt>(stride);
         const auto *fixedBytes = dyn_cast<ConstantInt>(bytes);
         if (int64_t offset = 0; addConstant(offset, position, stride)) {
             address = builder.CreatePtrAdd(address, builder.getInt64(offset));
         } else if (limit == Limit::None) {
             address = addIndex(subscript, address, position, stride, 0);
-        } else if (fixedStride && fixedBytes && !fixedStride->isZero() && !fixedBytes->isZero()) {
+        } else if (limit == Limit::LastElement && fixedStride && fixedBytes &&
+                   !fixedStride->isZero() && !fixedBytes->isZero()) {
             const uint64_t count = fixedBytes->getZExtValue() / fixedStride->getZExtValue();
             address = addIndex(subscript, address, position, stride, isUInt<32>(count) ? count : 0);
         } else {
-            address =
-                callPrimitive(Primitive::Element,
-                              {address, narrowed(subscript, position), stride, bytes}, &subscript);
+            address = callPrimitive(Primitive::Element,
+                                    {address, narrowed(subscript, position), stride, bytes,
+                                     builder.getInt32(limit == Limit::End ? 1 : 0)},
+                                    &subscript);
         }
         replaceAndErase(subscript, address);
     }

@@ -16,7 +16,11 @@ namespace {
 
 class ResultLowering {
 public:
-    explicit ResultLowering(Module &lowered) : module(lowered) {}
+    explicit ResultLowering(Module &lowered) : module(lowered) {
+        hasUnions = any_of(module.getIdentifiedStructTypes(), [](const StructType *type) {
+            return type->getName().starts_with("union.");
+        });
+    }
 
     void lower(ReturnInst &leave) {
         Value *whole = leave.getReturnValue();
@@ -25,7 +29,7 @@ public:
         Value *rest = Constant::getNullValue(whole->getType());
         for (const auto [index, type] : enumerate(whole->getType()->subtypes())) {
             Value *part = builder.CreateExtractValue(whole, index);
-            if (type->isPointerTy()) {
+            if (mayBePointer(type)) {
                 builder.CreateStore(part, slot(index));
             } else {
                 rest = builder.CreateInsertValue(rest, part, index);
@@ -40,7 +44,7 @@ public:
         IRBuilder<> builder(call.getNextNode());
         Value *whole = &call;
         for (const auto [index, type] : enumerate(call.getType()->subtypes())) {
-            if (!type->isPointerTy()) continue;
+            if (!mayBePointer(type)) continue;
             whole = builder.CreateInsertValue(whole, builder.CreateLoad(type, slot(index)), index);
             builder.CreateStore(Constant::getNullValue(type), slot(index));
         }
@@ -48,9 +52,14 @@ public:
     }
 
 private:
-    static bool holdsPointer(const llvm::Type *type) {
+    // Clang returns a union of a pointer and a number as a number.
+    [[nodiscard]] bool mayBePointer(const llvm::Type *type) const {
+        return type->isPointerTy() || (hasUnions && type->isIntegerTy(64));
+    }
+
+    [[nodiscard]] bool holdsPointer(const llvm::Type *type) const {
         return type->isStructTy() &&
-               any_of(type->subtypes(), std::mem_fn(&llvm::Type::isPointerTy));
+               any_of(type->subtypes(), [&](const llvm::Type *part) { return mayBePointer(part); });
     }
 
     Constant *slot(size_t index) {
@@ -62,6 +71,7 @@ private:
     }
 
     Module &module;
+    bool hasUnions = false;
 };
 
 } // namespace

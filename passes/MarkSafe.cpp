@@ -2,7 +2,8 @@
 // has no secret fault, so that reports can list the lines of the others. Either it cannot fault at
 // all, or its fault is public and on a path certainly taken, which stops both parties alike.
 //
-// The interpreter does not rely on the flag. Runs last, as an unused result needs no check.
+// It also flags each assert that no such fault can affect. Only for those does the interpreter rely
+// on the flag. Runs last, as an unused result needs no check.
 #include "passes/Margins.h"
 #include "passes/Passes.h"
 #include "passes/Secrecy.h"
@@ -123,11 +124,62 @@ public:
         case Primitive::Realloc:
         case Primitive::Free: return !freesInSecret;
         case Primitive::Check: return isNeverSecretlyZero(instruction.getOperandUse(0));
+        case Primitive::Assert:
+            return !secretBlocks.contains(instruction.getParent()) &&
+                   comesStraightFromInputs(instruction.getOperandUse(0));
         default: return false;
         }
     }
 
 private:
+    // Adds the arguments that the parameter may be. False if they are not all known.
+    static bool addArguments(const Argument &parameter, SmallSetVector<const Use *, 16> &uses) {
+        if (hasUnknownCallers(*parameter.getParent())) return false;
+        for (const User *call : parameter.getParent()->users())
+            uses.insert(&call->getOperandUse(parameter.getArgNo()));
+        return true;
+    }
+
+    // Adds the conditions that choose among the phi's values, as those of `a && b` do.
+    static bool addChoosers(const PHINode &phi, SmallSetVector<const Use *, 16> &uses) {
+        SmallSetVector<const BasicBlock *, 8> blocks(phi.block_begin(), phi.block_end());
+        const BasicBlock *head = nullptr;
+        for (const BasicBlock *block : blocks) {
+            const Instruction *branch = block->getTerminator();
+            if (branch->getNumSuccessors() == 2) uses.insert(&branch->getOperandUse(0));
+            if (blocks.contains(block->getSinglePredecessor())) continue;
+            if (std::exchange(head, block)) return false;
+        }
+        return true;
+    }
+
+    [[nodiscard]] bool comesStraightFromInputs(const Use &condition) const {
+        constexpr size_t maxFollowed = 200;
+        SmallSetVector<const Use *, 16> uses;
+        uses.insert(&condition);
+        for (size_t next = 0; next < uses.size(); next++) {
+            const Value *value = uses[next]->get();
+            if (secrecy.at(*uses[next]).isPublic()) continue;
+            if (uses.size() > maxFollowed) return false;
+            if (const auto *parameter = dyn_cast<Argument>(value)) {
+                if (!addArguments(*parameter, uses)) return false;
+                continue;
+            }
+            const auto &source = *cast<Instruction>(value);
+            const auto *phi = dyn_cast<PHINode>(&source);
+            if (isa<LoadInst>(source)) {
+                const SecrecyFact address = secrecy.at(source.getOperandUse(0));
+                if (!address.isPublic() || address.object == PCF_NONE || !isSafe(source))
+                    return false;
+            } else if (!onlyComputes(source) || (source.isIntDivRem() && !isSafe(source)) ||
+                       (phi && !addChoosers(*phi, uses))) {
+                return false;
+            }
+            for (const Use &operand : source.operands()) uses.insert(&operand);
+        }
+        return true;
+    }
+
     static bool isUnused(const Instruction &instruction) {
         const std::optional<APInt> demand = tagOf(instruction, demandTag);
         return demand && demand->isZero();

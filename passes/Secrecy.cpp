@@ -36,7 +36,8 @@ bool isOnlyRead(const Argument &parameter) {
             } else if (callee && position < callee->arg_size()) {
                 addresses.insert(callee->getArg(position));
             } else if (!isa<LoadInst, ICmpInst>(user) && primitive != Primitive::Print &&
-                       primitive != Primitive::Extent && primitive != Primitive::Room &&
+                       primitive != Primitive::Extent && primitive != Primitive::Span &&
+                       primitive != Primitive::Room &&
                        (!isa<MemTransferInst>(user) || position != 1)) {
                 return false;
             }
@@ -262,7 +263,8 @@ SecrecyFact Secrecy::apply(const Instruction &instruction, OperandFacts factOf) 
     const auto *builtin = dyn_cast<IntrinsicInst>(&instruction);
     if (isa<AllocaInst>(instruction) || primitive == Primitive::Reveal ||
         primitive == Primitive::Malloc || primitive == Primitive::Realloc ||
-        primitive == Primitive::Extent || primitive == Primitive::Most ||
+        primitive == Primitive::Extent || primitive == Primitive::Span ||
+        primitive == Primitive::Most ||
         (builtin && builtin->getIntrinsicID() == Intrinsic::stacksave)) {
         return withLevel(SecrecyFact::Public);
     }

@@ -15,6 +15,9 @@ void __pcf_free(void *object);
 // A public bound on the bytes from `pointer` to the end of its object.
 size_t __pcf_extent(const void *pointer);
 
+// The same, but to the end of its member if `length` is secret.
+size_t __pcf_span(const void *pointer, size_t length);
+
 // The bytes from `pointer` to the end of its row, member or object. It is at least 1, so that a
 // pointer that is not valid is read, and is a fault.
 size_t __pcf_room(const void *pointer);

@@ -17,38 +17,43 @@ THIN void *memset(void *to, int byte, size_t size) {
     return __builtin_memset(to, byte, size);
 }
 
-// The mem functions go one byte past the object, so that too large a size is a fault.
+THIN static unsigned char byte_within(const void *start, size_t index, size_t span) {
+    __pcf_check(index < span || index == 0, "out-of-bounds read: the length is too large");
+    return ((const unsigned char *)start)[index];
+}
+
+// The mem functions go one byte past their span, so that too large a size is a fault.
 void *memchr(const void *start, int byte, size_t size) {
-    const unsigned char *bytes = start;
-    const size_t extent = __pcf_extent(start);
-    for (size_t i = 0; i <= extent && i < size; i++)
-        if (bytes[i] == (unsigned char)byte) return (void *)(bytes + i);
+    const size_t span = __pcf_span(start, size);
+    for (size_t i = 0; i <= span && i < size; i++)
+        if (byte_within(start, i, span) == (unsigned char)byte) return (char *)start + i;
     return NULL;
 }
 
-int memcmp(const void *first, const void *second, size_t size) {
-    const unsigned char *a = first;
-    const unsigned char *b = second;
-    if (size == 0) return 0;
-    const size_t extent = __pcf_extent(a);
+THIN static size_t shorter_span(const void *a, const void *b, size_t size) {
+    const size_t a_span = __pcf_span(a, size);
+    const size_t b_span = __pcf_span(b, size);
+    return a_span < b_span ? a_span : b_span;
+}
+
+int memcmp(const void *a, const void *b, size_t size) {
+    const size_t span = shorter_span(a, b, size);
     unsigned char x = 0;
     unsigned char y = 0;
-    for (size_t i = 0; i <= extent && i < size; i++) {
-        x = a[i];
-        y = b[i];
+    for (size_t i = 0; i <= span && i < size; i++) {
+        x = byte_within(a, i, span);
+        y = ((const unsigned char *)b)[i];
         if (x != y) break;
     }
     return x - y;
 }
 
 // The `differs` forms replace calls whose result is only compared with zero.
-int __pcf_memcmp_differs(const void *first, const void *second, size_t size) {
-    const unsigned char *a = first;
-    const unsigned char *b = second;
-    if (size == 0) return 0;
-    const size_t extent = __pcf_extent(a);
+int __pcf_memcmp_differs(const void *a, const void *b, size_t size) {
+    const size_t span = shorter_span(a, b, size);
     bool differs = false;
-    for (size_t i = 0; i <= extent && i < size; i++) differs |= a[i] != b[i];
+    for (size_t i = 0; i <= span && i < size; i++)
+        differs |= byte_within(a, i, span) != ((const unsigned char *)b)[i];
     return differs;
 }
 
@@ -186,7 +191,7 @@ char *strstr(const char *text, const char *wanted) {
     return NULL;
 }
 
-static size_t span(const char *text, const char *set, bool is_in_set) {
+static size_t run_length(const char *text, const char *set, bool is_in_set) {
     const size_t room = __pcf_room(text);
     const size_t most = __pcf_most(room);
     size_t length = 0;
@@ -197,9 +202,9 @@ static size_t span(const char *text, const char *set, bool is_in_set) {
 }
 
 THIN size_t strspn(const char *text, const char *set) {
-    return span(text, set, true);
+    return run_length(text, set, true);
 }
 
 THIN size_t strcspn(const char *text, const char *set) {
-    return span(text, set, false);
+    return run_length(text, set, false);
 }

@@ -80,6 +80,16 @@ class Disclosure(ProgramTest):
         self.assertEqual(self.endings(1), (1, "", 1, ""))
         for at in (5, 6, 7, 9):
             self.assertEqual(self.endings(at), (0, "{}", 1, ""))
+        self.assertIn(
+            "fault both can learn of", self.command("pcftool", "info", self.program).stdout
+        )
+
+    def test_an_assert_on_inputs_alone_fails_whether_or_not_there_was_a_fault(self):
+        body = "int x = table[at]; assert(table[0] > 0 && table[1] < 5); return x;"
+        for level in ("-O0", "-O2"):
+            self.compile("PCF_TO_BOB " + LOOKUP % ("", body), level)
+            for at in (1, 9):
+                self.assertEqual(self.endings(at), (1, "", 1, ""))
 
     def test_an_assert_before_the_fault_is_told_to_both(self):
         self.compile("PCF_TO_BOB " + LOOKUP % ("", "assert(at < 5); return table[at];"))

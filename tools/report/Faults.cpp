@@ -30,6 +30,13 @@ bool mayFault(const pcf_instruction &instruction) {
     }
 }
 
+// A check that a fault may have affected does not fail after one, which a party may notice.
+bool tellsBothOfFault(const pcf_instruction &instruction) {
+    const pcf_opcode opcode = instruction.opcode;
+    return opcode == PCF_OP_REVEAL || opcode == PCF_OP_BOUND || opcode == PCF_OP_UNWIND ||
+           (opcode == PCF_OP_ASSERT && (instruction.flags & PCF_FLAG_CANNOT_FAULT) == 0);
+}
+
 std::span<const pcf_instruction> codeOf(const pcf_function &function) {
     return {function.instructions, function.instruction_count};
 }
@@ -84,8 +91,7 @@ private:
 bool canRevealAfterFault(const pcf_program &program) {
     const auto always = [](const pcf_instruction &) { return true; };
     const Reaching faults(program, mayFault, always);
-    const Reaching reveals(
-        program, [](const pcf_instruction &each) { return each.opcode == PCF_OP_REVEAL; }, always);
+    const Reaching reveals(program, tellsBothOfFault, always);
     for (const pcf_function &function : std::span(program.functions, program.function_count)) {
         const auto code = codeOf(function);
         const auto fault = std::ranges::find_if(code, std::cref(faults));

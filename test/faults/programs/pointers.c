@@ -9,9 +9,17 @@
 
 #define ENTRY(name) PCF_TO_BOTH long name(PCF_ALICE long a, PCF_BOB long b)
 
-typedef struct { int price[4], cost[4], count; } Book;
-typedef struct { char name[4]; char tail[4]; } Row;
-typedef struct { const int *items; long count; } Slice;
+typedef struct {
+    int price[4], cost[4], count;
+} Book;
+typedef struct {
+    char name[4];
+    char tail[4];
+} Row;
+typedef struct {
+    const int *items;
+    long count;
+} Slice;
 
 static const int squares[6] = {0, 1, 4, 9, 16, 25};
 static const int *const shifted[2] = {squares - 100, squares + 2};
@@ -138,7 +146,9 @@ ENTRY(converted_to_the_enclosing_struct) {
 // GIVES (9, 0) (9, 1)
 // FAULTS (9, 2)
 ENTRY(converted_to_its_own_element) {
-    struct { Row rows[2], hidden; } table = {{{"ab", "c"}, {"de", "f"}}, {{(char)a}, ""}};
+    struct {
+        Row rows[2], hidden;
+    } table = {{{"ab", "c"}, {"de", "f"}}, {{(char)a}, ""}};
     void *rows = table.rows;
     return ((Row *)rows)[b].name[0]; // HERE
 }
@@ -155,7 +165,9 @@ ENTRY(public_index_crosses_members) {
 // GIVES (9, 0) (9, 5)
 // FAULTS (9, 6) (9, -1)
 ENTRY(flexible_member) {
-    struct Counted { int count, items[]; } *list = calloc(1, sizeof *list + 6 * sizeof(int));
+    struct Counted {
+        int count, items[];
+    } *list = calloc(1, sizeof *list + 6 * sizeof(int));
     list->count = 6;
     list->items[b] = (int)a; // HERE
     long sum = 0;
@@ -165,7 +177,10 @@ ENTRY(flexible_member) {
 }
 
 static Book shelf[2] = {{{1, 2, 3, 4}, {5, 6, 7, 8}, 0}, {{9, 10, 11, 12}, {13, 14, 15, 16}, 0}};
-static const struct { char tag; const int *at[2]; } columns = {1, {shelf[1].price + 1, &shelf[0].cost[0]}};
+static const struct {
+    char tag;
+    const int *at[2];
+} columns = {1, {shelf[1].price + 1, &shelf[0].cost[0]}};
 
 // GIVES (0, -1) (0, 2) (1, 3)
 // FAULTS (0, 3) (0, -2) (1, 4)
@@ -181,6 +196,95 @@ ENTRY(chosen_and_then_aligned) {
     uintptr_t low = (uintptr_t)one & 15, high = (uintptr_t)other & 15;
     uintptr_t chosen = a ? (uintptr_t)other : (uintptr_t)one;
     return *(int *)((chosen + 4 * b + low + high + 1) & ~(uintptr_t)3); // HERE
+}
+
+static const int *const fixed = shelf[0].price;
+static const struct {
+    const char *texts[2];
+} phrases = {{"a", "a text of more than sixteen bytes"}};
+
+// GIVES (0, 0) (0, 3)
+// FAULTS (0, 4)
+ENTRY(member_in_a_constant_pointer) {
+    return fixed[b] + a; // HERE
+}
+
+static int item(const int *items, long at) {
+    return items[at]; // HERE member_of_a_result
+}
+
+// GIVES (9, 0) (9, 3)
+// FAULTS (9, 4)
+ENTRY(member_of_a_result) {
+    return item(book(a).price, b);
+}
+
+// GIVES (0, 20)
+ENTRY(pointer_read_by_an_initialiser) {
+    static const char *text = phrases.texts[1];
+    return (long)strlen(text) + text[b] + a;
+}
+
+typedef struct {
+    int tag;
+    union {
+        long number;
+        const int *items;
+    };
+} Tagged;
+
+static Tagged tagged(const Book *b) {
+    return (Tagged){1, {.items = b->price}};
+}
+
+// GIVES (9, 0) (9, 3)
+// FAULTS (9, 4)
+ENTRY(member_returned_in_a_union) {
+    Book own = book(a);
+    return tagged(&own).items[b]; // HERE
+}
+
+// GIVES (0, 0) (1, 0)
+ENTRY(header_before_a_chosen_member) {
+    Book one = book(5), other = book(6);
+    other.price[3] = 44;
+    const int *p = a ? one.cost : other.cost;
+    return p[-1] + p[b];
+}
+
+// GIVES (0, 1) (9, 1)
+// FAULTS (15, 1)
+ENTRY(struct_laid_over_a_buffer) {
+    struct {
+        unsigned char bytes[16], hidden[16];
+    } frame = {{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}};
+    const struct {
+        unsigned char kind, data[8];
+    } *packet = (void *)(frame.bytes + a);
+    const unsigned char *data = packet->data;
+    return data[b]; // HERE
+}
+
+// GIVES (1, 0) (1, 4)
+// FAULTS (1, 5)
+ENTRY(secret_length_in_a_member) {
+    Row row = {"abc", {(char)a}};
+    return memcmp(row.name, "abc\0\1\0\0", b) == 0; // HERE
+}
+
+// GIVES (0, 0) (0, 3)
+// FAULTS (0, 4) (0, 5)
+ENTRY(end_of_a_row_is_kept_and_read) {
+    int grid[2][4] = {{1, 2, 3, 4}, {5, 6, 7, 8}};
+    int *kept[2] = {&grid[0][b], &grid[1][0]};
+    return *kept[a & 1]; // HERE
+}
+
+// GIVES (1, 0) (0, 3)
+// FAULTS (0, 4)
+ENTRY(aligned_in_a_secret_element) {
+    Book books[2] = {book(5), book(6)};
+    return ((int *)(((uintptr_t)books[a].price + 3) & ~(uintptr_t)3))[b]; // HERE
 }
 
 static void swap(int *x, int *y) {
