@@ -31,27 +31,46 @@ bool isRowOfText(const Expr &array, const ASTContext &ast) {
     return isRow(array) && ast.getAsArrayType(array.getType())->getElementType()->isCharType();
 }
 
-// Before C had flexible members, a last one with 0 or 1 elements served as one.
-bool isFlexible(const FieldDecl &field) {
-    const ASTContext &ast = field.getASTContext();
-    const ConstantArrayType *array = ast.getAsConstantArrayType(field.getType());
-    if (array == nullptr || array->isZeroSize()) return true;
+bool isLast(const FieldDecl &field) {
     const RecordDecl &record = *field.getParent();
-    return array->getZExtSize() == 1 &&
-           (record.isUnion() || field.getFieldIndex() + 1 == llvm::range_size(record.fields()));
+    return record.isUnion() || field.getFieldIndex() + 1 == llvm::range_size(record.fields());
 }
 
-uint64_t bytesOf(const FieldDecl &field) {
-    if (isFlexible(field)) return PCF_MAX_OBJECT_BYTES;
-    return field.getASTContext().getTypeSizeInChars(field.getType()).getQuantity();
+// 0 if it has no length.
+uint64_t declaredBytes(const FieldDecl &array) {
+    return array.getASTContext().getTypeSizeInChars(array.getType()).getQuantity();
+}
+
+// Before C had flexible members, a last one with 0 or 1 elements served as one.
+bool mayBeFlexible(const FieldDecl &field) {
+    const ConstantArrayType *array = field.getASTContext().getAsConstantArrayType(field.getType());
+    return array == nullptr || array->isZeroSize() || (array->getZExtSize() == 1 && isLast(field));
+}
+
+// Whether, as written, another member or element comes after this struct.
+bool isFollowed(const Expr &record, const ASTContext &ast) {
+    if (const auto *subscript = llvm::dyn_cast<ArraySubscriptExpr>(record.IgnoreParens())) {
+        const std::optional<llvm::APSInt> index = subscript->getIdx()->getIntegerConstantExpr(ast);
+        return !index || !index->isZero();
+    }
+    const auto *member = llvm::dyn_cast<MemberExpr>(record.IgnoreParens());
+    if (member == nullptr) return false;
+    const auto &field = *llvm::cast<FieldDecl>(member->getMemberDecl());
+    if (field.getParent()->isUnion()) return false;
+    return !isLast(field) || (!member->isArrow() && isFollowed(*member->getBase(), ast));
 }
 
 uint64_t bytesOf(const MemberExpr &member) {
-    return bytesOf(*llvm::cast<FieldDecl>(member.getMemberDecl()));
+    const auto &field = *llvm::cast<FieldDecl>(member.getMemberDecl());
+    const uint64_t bytes = declaredBytes(field);
+    const bool isHemmedIn = bytes != 0 && !field.getParent()->isUnion() && !member.isArrow() &&
+                            isFollowed(*member.getBase(), field.getASTContext());
+    return mayBeFlexible(field) && !isHemmedIn ? PCF_MAX_OBJECT_BYTES : bytes;
 }
 
 // The operand that a constant pointer, or the place that it points to, is derived from.
 const Expr *originOf(const Expr &step, const ASTContext &ast) {
+    if (const auto *constant = llvm::dyn_cast<ConstantExpr>(&step)) return constant->getSubExpr();
     if (const auto *choice = llvm::dyn_cast<ConditionalOperator>(&step)) {
         bool isTrue = false;
         if (!choice->getCond()->EvaluateAsBooleanCondition(isTrue, ast)) return nullptr;
@@ -198,10 +217,10 @@ private:
         Members all;
         for (const FieldDecl *field : record->fields()) {
             const Members inner = membersOf(field->getType());
-            const uint64_t bytes = field->getType()->isArrayType() ? bytesOf(*field) : 0;
-            const bool runsOn = bytes == PCF_MAX_OBJECT_BYTES;
-            all.longest = std::max({all.longest, inner.longest, runsOn ? 0 : bytes});
-            all.hasFlexible |= inner.hasFlexible || runsOn;
+            const bool isArray = field->getType()->isArrayType();
+            all.longest =
+                std::max({all.longest, inner.longest, isArray ? declaredBytes(*field) : 0});
+            all.hasFlexible |= inner.hasFlexible || (isArray && mayBeFlexible(*field));
         }
         return members[record] = all;
     }

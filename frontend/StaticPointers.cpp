@@ -6,6 +6,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -15,8 +16,9 @@
 namespace pcf {
 namespace {
 
-// A note is this, then four numbers for each mark, outermost first: the pointer's offset in the
-// variable, whether the array is a row, the distance from its start to the pointer, and its size.
+// A note is this, then these numbers for each mark, outermost first: how many compound literals lie
+// on the way to the pointer, the offset of the pointer to each, the pointer's own offset, whether
+// the array is a row, the distance from its start to the pointer, and its size.
 constexpr llvm::StringLiteral noteMark = "pcf.confines";
 
 class NoteWriter {
@@ -25,7 +27,14 @@ public:
 
     void visit(const clang::Expr *value, int64_t offset) {
         if (value == nullptr) return;
-        const auto *list = llvm::dyn_cast<clang::InitListExpr>(value->IgnoreParenImpCasts());
+        const clang::Expr *bare = value->IgnoreParenImpCasts();
+        if (llvm::isa<clang::IntegerLiteral>(bare)) return;
+        const auto *copied = llvm::dyn_cast<clang::CompoundLiteralExpr>(bare);
+        if (copied != nullptr && ast.hasSameUnqualifiedType(copied->getType(), value->getType())) {
+            visit(copied->getInitializer(), offset);
+            return;
+        }
+        const auto *list = llvm::dyn_cast<clang::InitListExpr>(bare);
         if (list == nullptr) {
             if (ast.getTypeSize(value->getType()) == 64) visitPointer(*value, offset);
             return;
@@ -54,22 +63,42 @@ private:
     }
 
     void visitPointer(const clang::Expr &value, int64_t offset) {
-        const std::vector<Confine> confines = confinesOf(value, ast);
         clang::Expr::EvalResult pointer;
-        if (confines.empty() || !value.EvaluateAsRValue(pointer, ast) || !pointer.Val.isLValue())
-            return;
-        for (const Confine &confine : confines) {
+        if (!value.EvaluateAsRValue(pointer, ast) || !pointer.Val.isLValue()) return;
+        const auto *base = pointer.Val.getLValueBase().dyn_cast<const clang::Expr *>();
+        if (const auto *literal = llvm::dyn_cast_or_null<clang::CompoundLiteralExpr>(base)) {
+            way.push_back(offset);
+            visit(literal->getInitializer(), 0);
+            way.pop_back();
+        }
+        for (const Confine &confine : confinesOf(value, ast)) {
             clang::Expr::EvalResult start;
             if (!confine.array->EvaluateAsLValue(start, ast)) continue;
             const clang::CharUnits distance =
                 pointer.Val.getLValueOffset() - start.Val.getLValueOffset();
+            note += " " + std::to_string(way.size());
+            for (const int64_t step : way) note += " " + std::to_string(step);
             note += llvm::formatv(" {0} {1:d} {2} {3}", offset, confine.isRow ? 1 : 0,
                                   distance.getQuantity(), confine.bytes);
         }
     }
 
     const clang::ASTContext &ast;
+    std::vector<int64_t> way;
 };
+
+// The variable or compound literal that holds the pointer of the next mark.
+llvm::GlobalVariable &followWay(llvm::GlobalVariable &variable, uint64_t length,
+                                std::istream &note) {
+    llvm::GlobalVariable *holder = &variable;
+    for (uint64_t offset = 0; length > 0 && note >> offset; length--) {
+        llvm::Constant *pointer = llvm::ConstantFoldLoadFromConst(
+            holder->getInitializer(), holder->getType(), llvm::APInt(64, offset),
+            holder->getParent()->getDataLayout());
+        holder = llvm::cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(pointer));
+    }
+    return *holder;
+}
 
 } // namespace
 
@@ -105,11 +134,12 @@ void markStaticPointers(llvm::Module &program) {
     for (llvm::GlobalVariable &variable : program.globals()) {
         const llvm::MDNode *node = variable.getMetadata(noteMark);
         if (node == nullptr) continue;
-        variable.setConstant(false);
         std::istringstream note(llvm::cast<llvm::MDString>(node->getOperand(0))->getString().str());
-        for (uint64_t offset = 0, isRow = 0, distance = 0, bytes = 0;
-             note >> offset >> isRow >> distance >> bytes;) {
-            llvm::Value *place = build.CreatePtrAdd(&variable, build.getInt64(offset));
+        for (uint64_t length = 0, offset = 0, isRow = 0, distance = 0, bytes = 0; note >> length;) {
+            llvm::GlobalVariable &holder = followWay(variable, length, note);
+            note >> offset >> isRow >> distance >> bytes;
+            holder.setConstant(false);
+            llvm::Value *place = build.CreatePtrAdd(&holder, build.getInt64(offset));
             llvm::Value *array = build.CreatePtrAdd(build.CreateLoad(build.getPtrTy(), place),
                                                     build.getInt64(-distance));
             array = callPrimitive(isRow != 0 ? Primitive::Row : Primitive::Member,

@@ -209,6 +209,36 @@ ENTRY(member_in_a_constant_pointer) {
     return fixed[b] + a; // HERE
 }
 
+static const int *const *const *const nested =
+    (const int *const *const[]){NULL, (const int *const[]){shelf[0].cost, shelf[1].price} + 1};
+static const Slice *const view = &(Slice){shelf[0].price, 4};
+static const uintptr_t viewed = (uintptr_t)&(Slice){shelf[0].price, 4};
+static const Slice copied = (Slice){shelf[0].price, 4};
+
+// GIVES (0, 0) (0, 3) (1, 3) (2, 3) (3, 3)
+// FAULTS (0, 4) (1, 4) (2, 4) (3, 4)
+ENTRY(member_in_a_static_compound_literal) {
+    const int *other = a == 1 ? view->items : ((const Slice *)viewed)->items;
+    return (a == 0 ? nested[1][0] : a == 3 ? copied.items : other)[b]; // HERE
+}
+
+typedef struct {
+    int count, one[1];
+} Short;
+
+// GIVES (0, 0) (1, 0)
+// FAULTS (0, 1) (1, 1)
+ENTRY(last_member_of_one_element_that_more_follows) {
+    struct {
+        Short first;
+        int hidden;
+        Short rows[2];
+    } all = {{1, {2}}, 70, {{3, {4}}, {5, {6}}}};
+    const int *one = a ? all.first.one : all.rows[a].one;
+    const Short *back = (const Short *)((const char *)one - offsetof(Short, one));
+    return one[b] + back->count; // HERE
+}
+
 static int item(const int *items, long at) {
     return items[at]; // HERE member_of_a_result
 }
