@@ -97,17 +97,18 @@ static void hand_to_wiring(machine *m, pcf_bit bit) {
     check_callback(m, m->wiring->failure(m->wiring->state, bit, m->error));
 }
 
-// The trace needs to know whether to look for a fault that only a secret pointer has.
-static void tell_simulation(machine *m) {
+void pcf_tell_simulation(machine *m) {
     const checks *c = &m->checks;
-    if (m->simulation && c->has_stopped != c->has_failed)
+    if (!m->simulation) return;
+    gather_faults(m);
+    if (c->has_stopped != c->has_failed)
         m->simulation->has_faulted = pcf_peek(m, c->has_stopped) && !pcf_peek(m, c->has_failed);
 }
 
 void pcf_open_checks(machine *m) {
     checks *c = &m->checks;
     gather_faults(m);
-    tell_simulation(m);
+    pcf_tell_simulation(m);
     if (m->wiring && !pcf_bit_is_public(c->has_stopped))
         hand_to_wiring(m, c->has_stopped);
     else if (open_bit(m, PCF_PARTY_BOTH, c->has_stopped))
@@ -132,7 +133,7 @@ pcf_bit pcf_open_checks_for(machine *m, pcf_parties recipients) {
         pcf_open_checks(m);
         return 0;
     }
-    tell_simulation(m);
+    pcf_tell_simulation(m);
     if (m->wiring)
         hand_to_wiring(m, c->has_stopped);
     else if (open_bit(m, PCF_PARTY_BOTH, c->has_failed))

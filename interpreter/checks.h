@@ -44,6 +44,9 @@ void pcf_open_fault(machine *m, pcf_parties recipients, pcf_bit has_faulted);
 // Stops the run if that told a party here of a fault. It comes after all that the peer can see.
 void pcf_withhold(machine *m);
 
+// The trace needs to know whether to look for a fault that only a secret pointer has.
+void pcf_tell_simulation(machine *m);
+
 void pcf_checks_mark(machine *m);
 
 #endif

@@ -98,6 +98,7 @@ void pcf_abandon(machine *m, pcf_status status) {
 static void stop_if_certain(machine *m, const char *format, va_list arguments) {
     if (is_under_secret(m)) return;
     describe(m, format, arguments);
+    pcf_tell_simulation(m); // a fault on secrets may have come first
     m->has_faulted = true;
     pcf_abandon(m, PCF_PROGRAM_FAULT);
 }

@@ -127,6 +127,20 @@ class Costs(ProgramTest):
         )
         self.assert_withheld(self.run_in("--alice", "--listen=0", n=4 * 10**8, a=1), "1 GiB")
 
+    def test_the_simulation_names_a_secret_fault_that_precedes_a_public_one(self):
+        source = self.folder / "twice.c"
+        source.write_text(
+            "#include <pcf.h>\n"
+            "PCF_TO_BOTH int twice(PCF_PUBLIC int n, PCF_ALICE int a) {\n"
+            "    int rows[2][2] = {{1, 2}, {3, 4}};\n"
+            "    int first = rows[0][a];\n"
+            "    return first + rows[1][n];\n"
+            "}\n"
+        )
+        self.assertEqual(self.command("pcfcc", source, "-o", self.program).returncode, 0)
+        self.assert_withheld(self.run_in("--sim", n=2, a=2), "twice.c:4:")
+        self.assert_withheld(self.run_in("--sim", n=2, a=1), "twice.c:5:")
+
     def test_the_simulation_notices_when_its_two_runs_differ(self):
         text = self.folder / "wrong.pcfasm"
         text.write_text(
