@@ -10,6 +10,8 @@ COMMAND = [
     *("clang-19", "-std=gnu23", "-O0", "-fwrapv", "-ffp-contract=off", "-fsigned-char"),
     *("-Wno-everything", "-Werror=return-type"),
     "-ftrivial-auto-var-init=zero",
+    # Otherwise Clang misplaces an over-aligned variadic struct that is passed after a VLA is made.
+    *("-mstack-alignment=64", "-mstackrealign"),
     # Spelled with -Xclang, since the driver would also link a sanitizer's library.
     *("-Xclang", "-fsanitize-coverage-type=3", "-Xclang", "-fsanitize-coverage-trace-pc"),
 ]
