@@ -21,7 +21,7 @@ struct pcf_job {
     pcf_host host;
     const pcf_error *alarm;
     pcf_costs costs;
-    bool is_gates_only;
+    bool is_gates_only, shares_wires;
     bool has_stopped_at_reveal;
     bool withholds_outputs;
     // For each parameter.
@@ -149,6 +149,10 @@ bool pcf_job_is_gates_only(const pcf_job *job) {
     return job->is_gates_only;
 }
 
+void pcf_job_set_shares_wires(pcf_job *job, bool shares_wires) {
+    job->shares_wires = shares_wires;
+}
+
 pcf_costs pcf_job_costs(const pcf_job *job) {
     return job->costs;
 }
@@ -242,6 +246,7 @@ static pcf_status run_task(pcf_job *job, task *t, pcf_error *error) {
     ports_of(m)->wiring = t->wiring;
     emitter_of(m)->here = t->here;
     emitter_of(m)->mode = mode_of(job, t);
+    emitter_of(m)->shares_wires = job->shares_wires;
     checks_of(m)->simulation = t->simulation;
     checks_of(m)->is_tracing = t->is_tracing;
     arena_of(m)->disabled = t->disabled;

@@ -67,6 +67,9 @@ void pcf_job_set_alarm(pcf_job *job, const pcf_error *alarm);
 void pcf_job_set_gates_only(pcf_job *job, bool gates_only);
 bool pcf_job_is_gates_only(const pcf_job *job);
 
+// Whether the backend's inputs are free, and each layer of ANDs takes a round. At first, not.
+void pcf_job_set_shares_wires(pcf_job *job, bool shares_wires);
+
 // Runs as `here`: one party, or both with a backend that holds both sides. Needs the public inputs
 // and those of `here`. With nobody here, the backend gets every call and no secret.
 PCF_MUST_CHECK pcf_status pcf_job_run(pcf_job *job, pcf_parties here, const pcf_backend *backend,

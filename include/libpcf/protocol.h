@@ -97,6 +97,9 @@ typedef struct pcf_protocol {
     bool spans_runs;
     // Whether its parties' backends have `words`, which a count must know with no party open.
     bool has_words;
+    // Whether inputs are free and each layer of ANDs takes a round, as with secret sharing. It may
+    // then be given more ANDs in fewer layers.
+    bool shares_wires;
 } pcf_protocol;
 
 // A plug-in is a shared object that defines this. The library does not.

@@ -167,29 +167,78 @@ static value *product_within(machine *m, value *a, value *b, uint32_t width) {
     return as_unsigned(m, value_datum(pcf_multiply(m, a, b, width)), width);
 }
 
+// a - estimate * b, which is known to fit in `width` bits.
+static value *rest_after(machine *m, value *a, value *estimate, value *b, uint32_t width) {
+    value *taken = product_within(m, as_unsigned(m, value_datum(estimate), width), b, width);
+    value *rest = pcf_sum(m, as_unsigned(m, value_datum(a), width), 1, taken, -1, width);
+    return reduce(m, as_unsigned(m, value_datum(rest), width));
+}
+
+static void set_quotient(machine *m, value *estimate, value *shortfall, uint32_t width,
+                         division *out) {
+    value *quotient = pcf_sum(m, estimate, 1, shortfall, 1, width);
+    assign_value(m, &out->unsigned_quotient, as_unsigned(m, value_datum(quotient), width));
+}
+
 // Barrett's reduction (CRYPTO 1986). Two products with public numbers find a quotient that is short
 // by at most two, and the rows finish the job.
 static void divide_by_reciprocal(machine *m, value *a, value *b, division *out) {
     uint32_t a_width = range_width(a->range), b_width = range_width(b->range);
-    uint32_t rows = a_width - b_width + 1, rest_width = b_width + 2;
+    uint32_t rows = a_width - b_width + 1;
     value *power = pcf_public_shift_left(m, pcf_integer(m, 1), a_width, a_width + 1);
     value *reciprocal = NULL, *unused = NULL;
     pcf_public_division(m, power, b, &reciprocal, &unused);
     value *top = pcf_public_shift_right(m, a, b_width - 1);
     value *estimate = pcf_public_shift_right(m, product_within(m, top, reciprocal, 2 * rows), rows);
-
-    value *taken =
-        product_within(m, as_unsigned(m, value_datum(estimate), rest_width), b, rest_width);
-    value *rest = pcf_sum(m, as_unsigned(m, value_datum(a), rest_width), 1, taken, -1, rest_width);
-    divide_unsigned(m, reduce(m, as_unsigned(m, value_datum(rest), rest_width)), b, out);
-    value *quotient = pcf_sum(m, estimate, 1, out->unsigned_quotient, 1, rows);
-    assign_value(m, &out->unsigned_quotient, as_unsigned(m, value_datum(quotient), rows));
+    divide_unsigned(m, rest_after(m, a, estimate, b, b_width + 2), b, out);
+    set_quotient(m, estimate, out->unsigned_quotient, rows, out);
 }
 
 // A divisor that is short, or nearly as long as the dividend, makes the rows cheaper.
 static bool suits_reciprocal(const value *a, const value *b) {
     uint32_t a_width = range_width(a->range), b_width = range_width(b->range);
     return b->is_public && b_width >= 20 && 4 * b_width >= a_width && a_width >= b_width + 5;
+}
+
+// The record of a secret divisor that has come back often enough to pay for its reciprocal, or else
+// null. With other widths, the products would take over half as many ANDs again as the rows.
+static wide_divisor *repeated_divisor(machine *m, const value *a, value *b) {
+    enum { LEAST_WIDTH = 128, USES_WITHOUT_RECIPROCAL = 3 };
+    uint32_t a_width = range_width(a->range), b_width = range_width(b->range);
+    if (!emitter_of(m)->shares_wires || b->is_public || b_width < LEAST_WIDTH ||
+        a_width < b_width + LEAST_WIDTH || a_width > 2 * b_width + 1)
+        return NULL;
+    sharing *s = &pool_of(m)->sharing;
+    for (wide_divisor *w = s->divisors; w < s->divisors + RECENT_DIVISIONS; w++)
+        if (w->divisor && same_value(w->divisor, b))
+            return w->uses++ < USES_WITHOUT_RECIPROCAL ? NULL : w;
+    wide_divisor *w = &s->divisors[s->next_divisor++ % RECENT_DIVISIONS];
+    assign_value(m, &w->divisor, b);
+    w->uses = 1;
+    w->width = 0;
+    return NULL;
+}
+
+// The rows' depth is their number of ANDs, and a product's is about its width. With the whole
+// dividend in the product, the quotient is short by at most one.
+static void divide_shallowly(machine *m, value *a, wide_divisor *w, division *out) {
+    value *b = w->divisor;
+    uint32_t a_width = range_width(a->range), b_width = range_width(b->range);
+    if (w->width < a_width) {
+        divide_unsigned(m, as_unsigned(m, value_datum(pcf_integer(m, -1)), a_width), b, out);
+        assign_value(m, &w->reciprocal, out->unsigned_quotient);
+        w->width = a_width;
+    }
+    value *reciprocal = pcf_public_shift_right(m, w->reciprocal, w->width - a_width);
+    value *estimate =
+        pcf_public_shift_right(m, product_within(m, a, reciprocal, 2 * a_width), a_width);
+    value *rest = rest_after(m, a, estimate, b, b_width + 1);
+    value *excess = reduce(m, pcf_sum(m, rest, 1, b, -1, b_width + 2));
+    out->is_short = bit_of(excess, b_width + 1);
+    out->remainder_width = b_width;
+    assign_value(m, &out->partial_remainder, as_unsigned(m, value_datum(excess), b_width));
+    pcf_bit goes_in = out->is_short ^ 1;
+    set_quotient(m, estimate, pcf_value_of_bits(m, &goes_in, 1, false), a_width, out);
 }
 
 static const division *find_division(machine *m, value *a, value *b) {
@@ -204,7 +253,10 @@ static const division *find_division(machine *m, value *a, value *b) {
     assign_value(m, &d->divisor, b);
     value *dividend = absolute(m, a), *divisor = absolute(m, b);
     assign_value(m, &d->unsigned_divisor, divisor);
-    if (dividend->is_public && divisor->is_public) {
+    wide_divisor *recurring = repeated_divisor(m, dividend, divisor);
+    if (recurring) {
+        divide_shallowly(m, dividend, recurring, d);
+    } else if (dividend->is_public && divisor->is_public) {
         value *quotient = NULL, *remainder = NULL;
         pcf_public_division(m, dividend, divisor, &quotient, &remainder);
         assign_value(m, &d->unsigned_quotient, quotient);

@@ -33,6 +33,13 @@ typedef struct division {
     pcf_bit is_short;
 } division;
 
+// A wide secret divisor. Once it has come back often enough, it gets (2^width - 1) / divisor.
+typedef struct wide_divisor {
+    value *divisor, *reciprocal;
+    uint64_t uses;
+    uint32_t width;
+} wide_divisor;
+
 typedef struct counted_division {
     uint32_t a_width, b_width, skipped;
     uint32_t wire_count;
@@ -46,10 +53,12 @@ typedef struct sharing {
     uint32_t select_prints[RECENT_SELECTS];
     selection selects[RECENT_SELECTS];
     division divisions[RECENT_DIVISIONS];
+    wide_divisor divisors[RECENT_DIVISIONS];
     counted_division counted[RECENT_DIVISIONS];
     value *replaced[2]; // under a secret condition, most recently: the old value, and the new
     bool is_swap;       // the replacement before that was the reverse
-    uint32_t next_comparison, next_zero_test, next_select, next_division, next_counted;
+    uint32_t next_comparison, next_zero_test, next_select, next_division, next_divisor,
+        next_counted;
 } sharing;
 
 // A division that the program guards need not test its divisor again. `v` is reduced.

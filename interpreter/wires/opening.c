@@ -41,11 +41,12 @@ static void tell(machine *m, pcf_parties sender, pcf_parties recipients, uint8_t
                                                   size, arena_of(m)->error));
 }
 
-// Alice's wires are free to feed. Bob's are not, so he just tells her their values.
+// Alice's wires are free to feed. Where Bob's are not, he just tells her their values.
 static bool skips_backend(const machine *m, pcf_parties recipients, pcf_bit bit) {
     unsigned state = *state_of(m, bit);
-    return is_unfed(state, PCF_PARTY_BOB) ||
-           (recipients == PCF_PARTY_ALICE && is_unfed(state, PCF_PARTY_ALICE));
+    if (is_unfed(state, PCF_PARTY_BOB))
+        return recipients == PCF_PARTY_BOB || !emitter_of(m)->shares_wires;
+    return recipients == PCF_PARTY_ALICE && is_unfed(state, PCF_PARTY_ALICE);
 }
 
 static void open_known_and_joint(machine *m, pcf_parties recipients, const pcf_bit *bits,

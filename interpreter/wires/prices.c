@@ -10,6 +10,8 @@ enum {
     MOST_OVERDRAWN_BITS = 1 << 16,
     LONG_QUEUE_BITS = 1 << 17,
     FREE_TRIPS = 2,
+    // Where layers take rounds, a new stage also parts gates that could have shared theirs.
+    LEAST_GAIN_FOR_LAYERS = 1 << 12,
     MOST_SAVED_TRIPS = 16, // so that one large gain does not pay for a long chain of small ones
 };
 
@@ -99,7 +101,9 @@ bool pcf_should_feed_all(machine *m) {
 static bool pays_for_trips(machine *m, int64_t count, int64_t gain) {
     prices *p = &emitter_of(m)->prices;
     uint64_t ands = emitter_of(m)->costs.and_gates;
-    if (count == 0 || p->spent_on_trips + (count - FREE_TRIPS) * ROUND_TRIP_PRICE <= gain) {
+    bool is_trifle = emitter_of(m)->shares_wires && gain < LEAST_GAIN_FOR_LAYERS;
+    if (count == 0 ||
+        (!is_trifle && p->spent_on_trips + (count - FREE_TRIPS) * ROUND_TRIP_PRICE <= gain)) {
         p->spent_on_trips += count * ROUND_TRIP_PRICE;
         return true;
     }

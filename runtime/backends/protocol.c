@@ -28,7 +28,8 @@ static const pcf_protocol built_in[] = {
      .open = pcf_gmw_open,
      .predict = pcf_gmw_predict,
      .spans_runs = true,
-     .has_words = true},
+     .has_words = true,
+     .shares_wires = true},
 };
 
 const pcf_protocol *pcf_protocol_at(size_t index) {

@@ -17,6 +17,20 @@ for (int i = 0; i < n; i++) {
 return h + (x > 9) < b[0];
 """
 
+TRIFLES = (
+    "PCF_TO_BOTH int f(PCF_ALICE _Bool a, PCF_BOB _Bool b) { return 4 * a + b; }",
+    """
+    PCF_TO_BOTH int f(PCF_ALICE const int16_t a[6], PCF_BOB int16_t b, PCF_TO_BOTH int *other) {
+        int total = 0, rate = 7;
+        for (int i = 0; i < 6; i += 2) {
+            if (a[i] > b) total += a[i] * rate++;
+            if (a[i + 1] > b) *other += a[i + 1] * 3;
+        }
+        return total;
+    }
+    """,
+)
+
 NETWORK = """
 void f(PCF_PUBLIC int n, PCF_ALICE const int8_t w[n][64][64], PCF_BOB const uint8_t image[64],
        PCF_TO_BOB uint8_t x[64]) {
@@ -97,6 +111,13 @@ class Choices(MeasuringTest):
             for _ in self.owners(text):
                 mixed, gates = self.count(n=5000), self.count("--gates-only", n=5000)
                 self.assertLessEqual(mixed["round_trips"], gates["round_trips"] + 10, text)
+                self.assertLessEqual(total_bytes(mixed), total_bytes(gates), text)
+
+    def test_gmw_spends_no_layers_or_padding_on_a_trifle(self):
+        for text in TRIFLES:
+            for _ in self.owners(text):
+                mixed, gates = (self.count("--backend", "gmw", *f) for f in ([], ["--gates-only"]))
+                self.assertLessEqual(mixed["round_trips"], gates["round_trips"] + 2, text)
                 self.assertLessEqual(total_bytes(mixed), total_bytes(gates), text)
 
     def test_a_long_input_read_jointly_takes_no_round_trip_for_each_window(self):

@@ -40,15 +40,14 @@ class Jobs(MeasuringTest):
         job, other = small_job(name, 1), small_job(name, 2)
         self.assertNotEqual(job.answer, other.answer)
         for is_swapped in self.owners(job.source.read_text(), *job.flags):
-            outputs, simulated = self.run_alone("sim", job.alice | job.bob)
-            self.assertTrue(job.is_answered_by(outputs, outputs), outputs)
-            self.assertGreater((simulated | simulated["bytes_by_kind"])[SMALL[name][1]], 0)
             for backend in BACKENDS:
                 with self.subTest(is_swapped=is_swapped, backend=backend):
-                    self.check_backend(job, other, is_swapped, backend, simulated)
+                    self.check_backend(job, other, is_swapped, backend, SMALL[name][1])
 
-    def check_backend(self, job, other, is_swapped, backend, simulated):
+    def check_backend(self, job, other, is_swapped, backend, work):
         flags, order = ("--backend", backend), -1 if is_swapped else 1
+        outputs, simulated = self.run_alone("sim", job.alice | job.bob, *flags)
+        self.assertTrue(job.is_answered_by(outputs, outputs), outputs)
         secrets = [(job.alice, job.bob), (other.alice, other.bob)]
         if backend == BACKENDS[0]:
             secrets.append([zeroed(own) | job.public for own in secrets[0]])
@@ -58,6 +57,7 @@ class Jobs(MeasuringTest):
 
         counted, frames = self.count(*flags, **job.public), first.relay.frames()
         self.assertEqual(counts(counted), counts(simulated))
+        self.assertGreater((counted | counted["bytes_by_kind"])[work], 0)
         for meeting in first, *rest:
             self.assertEqual(meeting.relay.frames(), frames)
             for costs in meeting.costs:
