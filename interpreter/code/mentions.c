@@ -55,6 +55,15 @@ static void search_global(search *s, uint32_t index) {
         add_item(s, item_of_global(program_of(s->m), global->pointers[i].object));
 }
 
+static void search_addresses(search *s) {
+    const pcf_program *program = program_of(s->m);
+    for (uint32_t i = 0; i < program->constant_count; i++)
+        if (program->constants[i].object == 0)
+            add_words(s, program->constants[i].bytes, program->constants[i].width / 8);
+    for (uint32_t i = 0; i < program->global_count; i++)
+        add_words(s, program->globals[i].initial, program->globals[i].initial_size);
+}
+
 void pcf_find_mentions(machine *m, uint32_t item, mentions *found) {
     const pcf_program *program = program_of(m);
     search s = {.m = m, .found = found, .is_seen = pcf_allocate(m, item_count(program))};
@@ -63,8 +72,10 @@ void pcf_find_mentions(machine *m, uint32_t item, mentions *found) {
         uint32_t next = s.pending.items[--s.pending.count];
         if (next < program->function_count)
             search_function(&s, &program->functions[next]);
-        else
+        else if (next < any_function_item(program))
             search_global(&s, next - program->function_count);
+        else
+            search_addresses(&s);
     }
     pcf_deallocate(m, s.pending.items);
     pcf_deallocate(m, s.is_seen);

@@ -14,9 +14,14 @@ typedef struct mentions {
     ARRAY(uint32_t) globals; // that may change, by object number
 } mentions;
 
-// An item is a function's index, or that of a global after all the functions.
-static inline uint32_t item_count(const pcf_program *program) {
+// An item is a function's index, or that of a global after all the functions. One more stands for
+// every function whose address is taken.
+static inline uint32_t any_function_item(const pcf_program *program) {
     return program->function_count + program->global_count;
+}
+
+static inline uint32_t item_count(const pcf_program *program) {
+    return any_function_item(program) + 1;
 }
 
 static inline uint32_t item_of_global(const pcf_program *program, uint32_t object) {

@@ -65,9 +65,23 @@ void pcf_expose(machine *m, const target *t) {
         o->exposed_members.count = 0;
 }
 
+// A borrowed part is not where its number says. An address between two belongs to the second.
+static const object *object_around(const machine *m, uint64_t address) {
+    const object *found = object_at(m, address);
+    if (!store_of(m)->is_guest || (found && !found->is_lent)) return found;
+    for (size_t i = 1; i < store_of(m)->objects.count; i++) {
+        const object *o = &store_of(m)->objects.items[i];
+        if (!o->is_lent || o->size == 0) continue;
+        uint64_t offset = address - region_of(o->root)->origin;
+        if (offset < o->size) return o;
+        if (offset == o->size) found = o;
+    }
+    return found;
+}
+
 static void adopt_public_number(machine *m, value *v, target loose) {
     uint64_t address = (uint64_t)loose.offset;
-    const object *o = object_at(m, address);
+    const object *o = object_around(m, address);
     loose.root = o && o->is_exposed ? o->root : store_of(m)->nowhere;
     loose.offset = (int64_t)(address - origin_of_target(&loose));
     size_t at = o ? member_from(o, (int64_t)loose.offset) : 0;

@@ -10,6 +10,9 @@
 
 enum { QUARANTINE = 1024 }; // ended objects that wait before their numbers are reused
 
+// Keeps a guest's own objects apart from those that it borrows.
+#define GUEST_TAG_BIT (UINT64_C(1) << 60)
+
 static uint32_t take_object_number(machine *m) {
     store *all = store_of(m);
     size_t waiting = all->ended.count - all->next_ended;
@@ -44,17 +47,24 @@ static size_t padded_size(uint64_t size) {
     return (size + GRANULE_BYTES - 1) / GRANULE_BYTES * GRANULE_BYTES;
 }
 
+void pcf_place_object(machine *m, object *o, uint64_t address) {
+    size_t scope = open_scope(m);
+    assign_value(m, &o->root, pcf_root_region(m, address, o->serial, o->kind == OBJECT_HEAP));
+    region_of(o->root)->object = object_number(o->address);
+    drop_temporaries(m, scope);
+}
+
 // Gives it an address, a serial number and a region.
 static void begin_life(machine *m, object *o, uint32_t size, uint32_t location) {
-    o->address = pcf_object_address((uint32_t)(o - store_of(m)->objects.items), o->generation);
+    uint32_t number = (uint32_t)(o - store_of(m)->objects.items);
+    o->address = pcf_object_address(number, o->generation);
+    if (store_of(m)->is_guest && number > program_of(m)->global_count) o->address ^= GUEST_TAG_BIT;
     o->size = o->certain_size = size;
     o->serial = ++store_of(m)->serial;
     o->is_exposed = o->is_mixed = false;
     o->exposed_members.count = 0;
     o->location = location;
-    size_t scope = open_scope(m);
-    assign_value(m, &o->root, pcf_root_region(m, o->address, o->serial, o->kind == OBJECT_HEAP));
-    drop_temporaries(m, scope);
+    pcf_place_object(m, o, o->address);
 }
 
 object *pcf_object_new(machine *m, object_kind kind, uint64_t size, uint64_t capacity,

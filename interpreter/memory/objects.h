@@ -99,6 +99,9 @@ object *pcf_object_new(machine *m, object_kind kind, uint64_t size, uint64_t cap
                        const char *name, uint32_t location);
 void pcf_end_object(machine *m, object *o);
 
+// Makes pointers to its first byte read as `address`. There must be none yet.
+void pcf_place_object(machine *m, object *o, uint64_t address);
+
 // Makes it a new object of another size, with the same bytes. Pointers to the old one dangle.
 void pcf_renew_object(machine *m, object *o, uint32_t size, uint32_t location);
 

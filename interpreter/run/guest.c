@@ -40,6 +40,7 @@ static machine *new_guest(machine *m) {
     ports_of(g)->host = ports_of(m)->host;
     g->alarm = m->alarm;
     g->caller = m;
+    store_of(g)->is_guest = true;
     if (checks_of(m)->is_tracing) {
         m->hosting->simulation.was_confined = checks_of(m)->simulation->was_confined;
         checks_of(g)->simulation = &m->hosting->simulation;
@@ -60,7 +61,8 @@ static void borrow(machine *m, machine *g, loan *l) {
     const object *lent = object_numbered(m, l->object);
     uint32_t size = l->part.end - l->part.start;
     bool is_unnamed = !lent->name && l->parameter != PCF_NONE;
-    object *o = size == lent->size && is_lent_global(program_of(m), l->object)
+    bool is_whole_global = size == lent->size && is_lent_global(program_of(m), l->object);
+    object *o = is_whole_global
                     ? object_numbered(g, l->object)
                     : pcf_object_new(g, OBJECT_GLOBAL, 0, 0,
                                      is_unnamed && lent->location == PCF_NONE
@@ -71,7 +73,9 @@ static void borrow(machine *m, machine *g, loan *l) {
     o->kind = l->part.is_written ? OBJECT_GLOBAL : OBJECT_CONSTANT;
     o->bytes = l->part.bytes;
     o->size = o->certain_size = o->capacity = size;
+    o->is_exposed |= lent->is_exposed;
     l->borrower = object_number(o->address);
+    if (!is_whole_global) pcf_place_object(g, o, lent->address + l->part.start);
 }
 
 // The one that the host knows it to be. Unlike pcf_targets, this takes no memory of `m`'s.
@@ -88,6 +92,12 @@ static target chosen_target(const machine *m, datum d) {
     return chosen;
 }
 
+static bool has_strayed(const machine *m, datum d) {
+    if (is_word(d) || !is_pointer(d)) return false;
+    pcf_bit strayed = pointer_of(d.value)->strayed;
+    return pcf_bit_is_public(strayed) ? strayed : known_bit(m, strayed);
+}
+
 static datum borrowed_pointer(const machine *m, machine *g, datum d) {
     target t = chosen_target(m, d);
     uint64_t offset = (uint64_t)t.offset;
@@ -99,13 +109,12 @@ static datum borrowed_pointer(const machine *m, machine *g, datum d) {
             within.member_start = (int64_t)((uint64_t)within.member_start + step);
     }
     if (!t.root) return word_datum(offset);
-    if (!live_object(m, t.root))
-        return (datum){origin_of_target(&t) + offset, store_of(g)->nowhere};
+    uint64_t address = origin_of_target(&t) + offset;
+    if (!live_object(m, t.root) || has_strayed(m, d)) return (datum){address, store_of(g)->nowhere};
     const loan *l = pcf_loan_for(m, &t);
     const object *o = object_numbered(g, l ? l->borrower : region_of(t.root)->object);
-    uint32_t start = l ? l->part.start : 0;
-    within.member_start -= start;
-    return (datum){o->address + offset - start, pcf_confined_region(g, o->root, within)};
+    if (l) within.member_start -= l->part.start;
+    return (datum){address, pcf_confined_region(g, o->root, within)};
 }
 
 // Coming out

@@ -146,21 +146,34 @@ static claim reach_of(const object *o, const target *t) {
     return c;
 }
 
+// Only the host knows which function a secret pointer is, so it may be any.
+static void claim_any_function(machine *m, const pcf_view *view) {
+    bool may_be_function = view && view->size == 0 && !view->is_writable;
+    if (may_be_function) claim_mentions(m, any_function_item(program_of(m)));
+}
+
 static void claim_target(machine *m, const target *t, const pcf_view *view, uint32_t parameter) {
     const object *o = t->root ? live_object(m, t->root) : NULL;
-    if (o && o->kind == OBJECT_CONSTANT) {
-        claim_mentions(m, item_of_global(program_of(m), object_number(o->address)));
-    } else if (o) {
-        claim c = reach_of(o, t);
-        c.view = view;
-        c.parameter = parameter;
-        if (view && view->link_count > 0)
-            c.phase = (uint32_t)(view->size ? (t->offset % view->size + view->size) % view->size
-                                            : t->offset);
-        add_claim(m, c);
-    } else if (!t->root && t->subscript_count == 0 && m->hosting->calls_pointer) {
-        claim_mentions(m, item_of_word(program_of(m), (uint64_t)t->offset));
+    bool has_links = view && view->link_count > 0;
+    if (!t->root && m->hosting->calls_pointer) {
+        if (t->subscript_count > 0)
+            claim_any_function(m, view);
+        else
+            claim_mentions(m, item_of_word(program_of(m), (uint64_t)t->offset));
     }
+    if (!o) return;
+    // The guest has its own constants, so one is claimed only for where its pointers lead.
+    if (o->kind == OBJECT_CONSTANT) {
+        claim_mentions(m, item_of_global(program_of(m), object_number(o->address)));
+        if (!has_links) return;
+    }
+    claim c = reach_of(o, t);
+    c.view = view;
+    c.parameter = parameter;
+    if (has_links)
+        c.phase =
+            (uint32_t)(view->size ? (t->offset % view->size + view->size) % view->size : t->offset);
+    add_claim(m, c);
 }
 
 // `holder` is null for an argument.
@@ -169,6 +182,7 @@ static void claim_pointer(machine *m, datum d, const object *holder, const pcf_v
     size_t scope = open_scope(m);
     if (d.value && !is_pointer(d)) reduce(m, d.value); // the guest reads it as it is
     const pointer *p = pointer_of(pcf_targets(m, d));
+    check_bits(m, holder, parameter, (pcf_number){&p->strayed, 1});
     FOR_TARGETS(t, p) {
         check_bits(m, holder, parameter, (pcf_number){&t->guard, 1});
         for (uint32_t k = 0; k < t->subscript_count; k++)
@@ -178,17 +192,23 @@ static void claim_pointer(machine *m, datum d, const object *holder, const pcf_v
     drop_temporaries(m, scope);
 }
 
+// What a pointer at `offset` leads to by the claim's `i`th link, or null if that lies elsewhere.
+static const pcf_view *linked_view(const machine *m, const claim *c, uint32_t i, uint32_t offset) {
+    const pcf_link *link = &c->view->links[i];
+    int64_t size = c->view->size, at = (int64_t)offset - c->phase;
+    at = (size ? (at + size) % size : at) - link->offset;
+    if (at < 0 || at % link->step != 0 || at / link->step >= link->count) return NULL;
+    return &m->hosting->function->views[link->view];
+}
+
 // A union may give the pointer several types, and a cast none: it is then only read through.
 static void follow_links(machine *m, const claim *c, uint32_t offset, datum d) {
     const object *o = object_numbered(m, c->object);
     bool is_linked = false;
     for (uint32_t i = 0; c->view && i < c->view->link_count; i++) {
-        const pcf_link *link = &c->view->links[i];
-        int64_t size = c->view->size, at = (int64_t)offset - c->phase;
-        at = (size ? (at + size) % size : at) - link->offset;
-        if (at < 0 || at % link->step != 0 || at / link->step >= link->count) continue;
-        claim_pointer(m, d, o, &m->hosting->function->views[link->view], c->parameter);
-        is_linked = true;
+        const pcf_view *view = linked_view(m, c, i, offset);
+        if (view) claim_pointer(m, d, o, view, c->parameter);
+        is_linked |= view != NULL;
     }
     if (!is_linked) claim_pointer(m, d, o, NULL, c->parameter);
 }
@@ -196,15 +216,20 @@ static void follow_links(machine *m, const claim *c, uint32_t offset, datum d) {
 static void follow_claim(machine *m, claim c) {
     const object *o = object_numbered(m, c.object);
     bool seeks_functions = m->hosting->calls_pointer;
-    if (!o->pages && (o->input || !seeks_functions)) return;
+    uint32_t link_count = c.view ? c.view->link_count : 0;
+    if (!o->pages && !seeks_functions) return;
     for (uint32_t at = c.start - c.start % GRANULE_BYTES; at < c.end; at += GRANULE_BYTES) {
         const granule *g = existing_granule(o, at);
+        bool is_secret = g ? g->secret != 0 : o->input != NULL;
         datum d = word_datum(0);
         if (g && pointer_at(o, at, c.start, c.end, &d)) {
             follow_links(m, &c, at, d);
-        } else if (seeks_functions && (g || !o->input)) {
+        } else if (seeks_functions && !is_secret) {
             memcpy(&d.word, o->bytes + at, sizeof d.word);
             claim_mentions(m, item_of_word(program_of(m), d.word));
+        } else if (seeks_functions && link_count > 0) {
+            for (uint32_t i = 0; i < link_count; i++)
+                claim_any_function(m, linked_view(m, &c, i, at));
         } else if (!g) {
             at |= PAGE_BYTES - GRANULE_BYTES;
         }
@@ -273,8 +298,9 @@ void pcf_open_loans(machine *m, uint32_t function, const uint32_t *arguments) {
     for (uint32_t i = 0; i < h->claims.count; i++) {
         uint32_t *first = &h->firsts.items[h->claims.items[i].object];
         if (*first != i + 1) continue;
-        *first = (uint32_t)h->loans.count + 1;
-        join_claims(m, i);
+        bool is_constant = object_numbered(m, h->claims.items[i].object)->kind == OBJECT_CONSTANT;
+        *first = is_constant ? 0 : (uint32_t)h->loans.count + 1;
+        if (!is_constant) join_claims(m, i);
     }
     for (size_t i = 0; i < h->loans.count; i++) check_loan(m, &h->loans.items[i]);
     open_parts(m, true);

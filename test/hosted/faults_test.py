@@ -87,6 +87,15 @@ class Faults(HostedTest):
                     else:
                         self.assertEqual(json.loads(out), {"return": 4})
 
+    def test_an_index_that_left_its_row_before_the_call_still_faults(self):
+        text = """HERE int at(const int *p) { return *p; }
+        PCF_TO_BOTH int f(MINE int k) { int rows[4][4] = {{1, 2}, {3}}; return at(&rows[0][k]); }"""
+        for host in HOSTS:
+            self.compile(text, host)
+            self.assertEqual(self.outputs("pcfrun p.pcf --local --set k=1"), {"return": 2})
+            self.assertIn("fault on secrets", self.error_of("pcfrun p.pcf --local --set k=7"))
+            self.assertIn("p.c:2:", self.error_of("pcfrun p.pcf --sim --set k=7"))
+
     def test_both_learn_of_a_failed_assert(self):
         self.give({"k": 14}, {"b": 4})
         for host, work in product(HOSTS, WORK):

@@ -1,7 +1,7 @@
 // Ways to use a hosted function. Each gives one output, which a native build prints too.
 #include "parties.h"
 
-enum { N = 300, USES = 16 };
+enum { N = 300, USES = 19 };
 
 // Joint code uses this too, on public values.
 static int steps(uint32_t x) {
@@ -218,6 +218,61 @@ static int64_t in_turns(const int *mine, const int *theirs) {
     return total;
 }
 
+typedef struct __attribute__((packed)) {
+    char tag;
+    const int *items;
+} Packed;
+
+HERE static int64_t relates(const int *low, const int *high, const Packed *packed) {
+    int own[4] = {0};
+    const int *again = (const int *)(~(uintptr_t)high ^ (uintptr_t)-(low != own));
+    return (low < high) + 2 * (low + 4 == high) + 4 * (packed->items == high) +
+           8 * ((const char *)high - (const char *)low) + 1000 * (packed->items[1] + again[2]);
+}
+
+// Each member is lent apart.
+static int64_t addresses(const int *mine, const int *theirs) {
+    struct {
+        int joint[2], low[4], high[4];
+    } s = {{theirs[0]}, {0}, {1, mine[0], mine[1]}};
+    return relates(s.low, s.high, &(Packed){'p', s.high}) + s.joint[0];
+}
+
+static int factor, filled[4];
+
+static int scaled(int x) {
+    return x * factor;
+}
+
+typedef struct {
+    int (*step)(int);
+    int total;
+} Machine;
+
+HERE static void turn(Machine *machine, int x) {
+    machine->total += machine->step(x);
+}
+
+HERE static int calls(int (*step)(int), int x) {
+    return step(x);
+}
+
+static int secret_functions(const int *mine) {
+    factor = mine[0] % 7;
+    Machine machine = {scaled, 0};
+    turn(&machine, mine[1]);
+    turn(&machine, mine[2]);
+    return machine.total + calls(mine[3] % 2 ? scaled : abs, mine[4]);
+}
+
+static const struct Span {
+    int count, *items;
+} constant_span = {4, filled};
+
+HERE static void fill_span(const struct Span *span, int x) {
+    for (int i = 0; i < span->count; i++) span->items[i] = x + i;
+}
+
 void uses(MINE int mine[N], THEIRS const int theirs[N], PCF_TO_BOTH int64_t out[USES],
           PCF_TO_BOTH int64_t running[N]) {
     out[0] = loops(mine[0]) + steps(27) + theirs[0];
@@ -235,6 +290,10 @@ void uses(MINE int mine[N], THEIRS const int theirs[N], PCF_TO_BOTH int64_t out[
     qsort(few, 4, sizeof *few, ascending);
     out[14] = sorts_rows(mine, mine[8] % 99 + 1) + few[1];
     out[15] = large(mine[9]);
+    out[16] = addresses(mine, theirs);
+    out[17] = secret_functions(mine);
+    fill_span(&constant_span, mine[5]);
+    out[18] = filled[2];
     sort(N, mine);
     out[11] = mine[N / 2] - theirs[1];
     out[12] = mine[theirs[2] & 255];
