@@ -2,7 +2,6 @@
 
 #include "interpreter/values/knowledge.h"
 #include "interpreter/values/sum_node.h"
-#include "interpreter/wires/known.h"
 
 static void gather(machine *m, const sum *s, uint32_t shift, bool is_negated, leaves *out) {
     for (int i = 0; i < 2 && s->terms[i].value; i++) {
@@ -23,11 +22,6 @@ static void gather(machine *m, const sum *s, uint32_t shift, bool is_negated, le
         else
             out->items[out->count++] = (leaf){reduce(m, v), 1, inner_shift, inner_negated};
     }
-}
-
-// While Bob streams, whatever he works out is paid for as gates too.
-static bool works_alone(machine *m, pcf_parties party) {
-    return mixes(m) && (party == PCF_PARTY_ALICE || !emitter_of(m)->prices.streams);
 }
 
 static bool is_own_leaf(const machine *m, const leaf *l, pcf_parties owner) {
@@ -78,11 +72,4 @@ leaves pcf_leaves_of(machine *m, const value *v, bool needs_exact_terms) {
     gather(m, sum_of(v), 0, false, &all);
     if (all.count > 2 && mixes(m)) join_known_leaves(m, &all);
     return all;
-}
-
-// What one party can add up alone weighs nothing, so that much of it gathers.
-uint32_t pcf_leaf_weight(machine *m, const value *v) {
-    bool is_own = v->kind == VALUE_BITS && is_known(m, v->bits[0]) &&
-                  works_alone(m, knowers_of(m, v->bits, 1));
-    return is_own ? 0 : range_width(v->range);
 }

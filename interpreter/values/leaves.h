@@ -3,6 +3,7 @@
 #define PCF_INTERPRETER_VALUES_LEAVES_H
 
 #include "interpreter/values/pool.h"
+#include "interpreter/wires/known.h"
 
 // A reduced value, times scale * 2^shift, perhaps negated.
 typedef struct leaf {
@@ -22,7 +23,17 @@ typedef struct leaves {
 // In temporary memory. Where work is mixed, each party has added up its own.
 leaves pcf_leaves_of(machine *m, const value *v, bool needs_exact_terms);
 
-// The bits that a leaf adds to the joint work of its sum.
-uint32_t pcf_leaf_weight(machine *m, const value *v);
+// While Bob streams, whatever he works out is paid for as gates too.
+static inline bool works_alone(const machine *m, pcf_parties party) {
+    return mixes(m) && (party == PCF_PARTY_ALICE || !emitter_of(m)->prices.streams);
+}
+
+// The bits that a leaf adds to the joint work of its sum. What one party can add up alone weighs
+// nothing, so that much of it gathers.
+static inline uint32_t leaf_weight(const machine *m, const value *v) {
+    bool is_own = v->kind == VALUE_BITS && is_known(m, v->bits[0]) &&
+                  works_alone(m, knowers_of(m, v->bits, 1));
+    return is_own ? 0 : range_width(v->range);
+}
 
 #endif

@@ -176,7 +176,7 @@ void pcf_sum_reduce(machine *m, value *v) {
     charge_to(m, charged);
 }
 
-static void set_terms(machine *m, value *v, term first, term second) {
+static inline void set_terms(machine *m, value *v, term first, term second) {
     sum *s = sum_of(v);
     s->terms[0] = first;
     s->terms[1] = second;
@@ -184,7 +184,7 @@ static void set_terms(machine *m, value *v, term first, term second) {
     s->nodes = 1;
     for (int i = 0; i < 2 && s->terms[i].value; i++) {
         const value *child = retain(s->terms[i].value);
-        s->weight += child->kind == VALUE_SUM ? sum_of(child)->weight : pcf_leaf_weight(m, child);
+        s->weight += child->kind == VALUE_SUM ? sum_of(child)->weight : leaf_weight(m, child);
         if (!is_unreduced(child)) continue;
         s->nodes += child->kind == VALUE_SUM ? sum_of(child)->nodes : 1;
         s->words += child->kind == VALUE_SUM ? sum_of(child)->words : 1;

@@ -41,19 +41,23 @@ static void sort_calls(machine *m) {
     if (emitter_of(m)->words.stage_count > 0) sort_pass(m, BY_STAGE, MAX_STAGE + 1);
 }
 
+static bool share_level(waiting_call a, waiting_call b) {
+    return a.level == b.level && a.stage == b.stage;
+}
+
 // Returns where the next level starts.
 static size_t run_level(machine *m, size_t first) {
     window *w = &emitter_of(m)->window;
     const waiting_call *calls = w->calls.items;
-    size_t next = first, batch_count = 0;
-    for (; next < w->calls.count && calls[next].level == calls[first].level &&
-           calls[next].stage == calls[first].stage;
-         next++) {
-        if (next == first || calls[next].group != calls[next - 1].group)
-            w->batches.items[batch_count++] =
-                (pcf_batch){w->groups.items[calls[next].group], 0, w->batched_calls.items + next};
-        w->batched_calls.items[next] = w->operands.items + calls[next].operands;
-        w->batches.items[batch_count - 1].call_count++;
+    const pcf_bit *operands = w->operands.items, **listed = w->batched_calls.items;
+    size_t next = first, batch_count = 0, count = w->calls.count;
+    while (next < count && share_level(calls[next], calls[first])) {
+        size_t start = next;
+        do listed[next] = operands + calls[next].operands;
+        while (++next < count && calls[next].group == calls[start].group &&
+               share_level(calls[next], calls[start]));
+        w->batches.items[batch_count++] =
+            (pcf_batch){w->groups.items[calls[start].group], next - start, listed + start};
     }
     const pcf_backend *backend = emitter_of(m)->backend;
     check_callback(m,

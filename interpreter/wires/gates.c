@@ -394,6 +394,11 @@ static pcf_bit finish_equal(machine *m, row *r, pcf_bit equal) {
 
 pcf_bit pcf_equal_bits(machine *m, pcf_number a, pcf_number b, uint32_t count) {
     while (count > 0 && pcf_number_bit(a, count - 1) == pcf_number_bit(b, count - 1)) count--;
+    pcf_bit equal = 1;
+    // A sign that repeats needs testing only once, so such a row is taken apart.
+    if (count > 0 && pcf_number_bit(a, count - 1) - a.bits[0] == 2 * (count - 1) &&
+        call_whole_row(m, ROW_EQUAL, a, b, 0, 0, count, &equal))
+        return equal;
     uint32_t first = count; // that may differ
     for (uint32_t i = 0; i < count; i += LANES) {
         lanes differences = number_lanes(a, i) ^ number_lanes(b, i);
@@ -402,7 +407,7 @@ pcf_bit pcf_equal_bits(machine *m, pcf_number a, pcf_number b, uint32_t count) {
     }
     row r;
     start_row(&r, ROW_EQUAL, 0);
-    pcf_bit equal = 1, last_x = 0, last_y = 0;
+    pcf_bit last_x = 0, last_y = 0;
     for (uint32_t i = first; i < count; i++) {
         pcf_bit x = pcf_number_bit(a, i), y = pcf_number_bit(b, i);
         if (x == y || (x == last_x && y == last_y)) continue;

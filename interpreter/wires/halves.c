@@ -112,7 +112,6 @@ static variant *new_variant(machine *m, const gadget *callee, const uint8_t *pat
 }
 
 gadget *pcf_with_halves(machine *m, gadget *callee, const pcf_bit *inputs) {
-    if (!callee->may_have_halves) return callee;
     ARRAY_RESERVE(m, emitter_of(m)->gadgets.pattern, callee->input_count);
     uint8_t *pattern = emitter_of(m)->gadgets.pattern.items;
     for (uint32_t i = 0; i < callee->input_count; i++)

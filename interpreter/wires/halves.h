@@ -4,7 +4,8 @@
 
 #include "interpreter/wires/window.h"
 
-// A copy of `callee` that lists them in its `halves`, or else `callee`. The inputs have been fed.
+// A copy of `callee` that lists them in its `halves`, or else `callee`. The inputs have been fed,
+// and `may_have_halves` is set.
 gadget *pcf_with_halves(machine *m, gadget *callee, const pcf_bit *inputs);
 
 void pcf_free_variants(machine *m, gadget *callee);

@@ -107,28 +107,47 @@ static pcf_bit *feed_operands(machine *m, const gadget *callee) {
                    callee->input_count * sizeof *before);
 }
 
+// What the states of some wires have in common, and whether any is known and not fed.
+typedef struct survey {
+    pcf_parties owner;
+    bool has_unfed;
+    uint32_t latest_tag;
+} survey;
+
+static inline survey survey_of(const machine *m, const pcf_bit *bits, uint32_t count) {
+    const wires *w = &emitter_of(m)->wires;
+    unsigned common = PCF_PARTY_BOTH, seen = 0; // a bit for each kind of state
+    uint32_t latest = 0;
+    for (const pcf_bit *bit = bits; bit < bits + count; bit++) {
+        unsigned state = w->states.items[pcf_bit_wire(*bit)];
+        common &= state;
+        seen |= 1U << (state & (PCF_PARTY_BOTH | WIRE_FED));
+        latest = MAX(latest, w->tags.items[pcf_bit_wire(*bit)] % TAG_KNOWN);
+    }
+    unsigned unfed = 1U << PCF_PARTY_ALICE | 1U << PCF_PARTY_BOB;
+    return (survey){(pcf_parties)common, (seen & unfed) != 0, latest};
+}
+
 void pcf_finish_known_call(machine *m, gadget *callee, pcf_bit *results) {
     const window *w = &emitter_of(m)->window;
     pcf_bit *operands = w->operands.items + w->operands.count;
-    unsigned common = PCF_PARTY_BOTH, has_unfed = 0;
-    for (uint32_t i = 0; i < callee->input_count; i++) {
-        unsigned state = *state_of(m, operands[i]);
-        common &= state;
-        has_unfed |= (state & PCF_PARTY_BOTH) && !(state & WIRE_FED);
-    }
-    pcf_parties owner = (pcf_parties)common;
+    survey found = survey_of(m, operands, callee->input_count);
     const pcf_gadget *gates = &callee->circuit->gadget;
-    if (owner && pcf_suits_owner(m, owner, gates->and_count, gates->output_count)) {
+    if (found.owner && pcf_suits_owner(m, found.owner, gates->and_count, gates->output_count)) {
         pcf_new_wires(m, operands + callee->input_count, callee->output_count,
                       pcf_origin_of(m, operands, callee->input_count));
         count_private_gates(m, gates->and_count, gates->xor_count);
-        learn_outputs(m, callee, operands, owner, 0);
+        learn_outputs(m, callee, operands, found.owner, 0);
     } else {
-        if (has_unfed) operands = feed_operands(m, callee);
-        gadget *variant = mixes(m) ? pcf_with_halves(m, callee, operands) : callee;
-        pcf_queue_call(m, variant, pcf_latest_tag(m, operands, callee->input_count));
+        if (found.has_unfed) {
+            operands = feed_operands(m, callee);
+            found.latest_tag = pcf_latest_tag(m, operands, callee->input_count);
+        }
+        bool seeks_halves = callee->may_have_halves && mixes(m);
+        gadget *variant = seeks_halves ? pcf_with_halves(m, callee, operands) : callee;
+        pcf_queue_call(m, variant, found.latest_tag);
         if (variant != callee) count_half_gates(m, variant->half_count);
-        if (owner) learn_outputs(m, callee, operands, owner, WIRE_FED);
+        if (found.owner) learn_outputs(m, callee, operands, found.owner, WIRE_FED);
     }
     pcf_copy_results(callee, operands, results);
 }
