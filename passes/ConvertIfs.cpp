@@ -123,23 +123,32 @@ class IfConverter {
 public:
     explicit IfConverter(const Secrecy &analysis) : secrecy(analysis) {}
 
-    void convertLogic(Function &function) const {
+    // This and the next return whether they changed anything.
+    bool convertLogic(Function &function) const {
+        bool changed = false;
         const DominatorTree dominators(function); // no join that remains changes its dominator
         for (BasicBlock &join : function) {
             if (!hasSingleElement(join.phis()) || !join.front().getType()->isIntegerTy(1)) continue;
             Logic logic{
                 dominators.getNode(&join)->getIDom()->getBlock(), &*join.phis().begin(), {}};
-            if (logic.collect(logic.head, 0) && isWorthwhile(logic)) logic.flatten();
+            if (!logic.collect(logic.head, 0) || !isWorthwhile(logic)) continue;
+            logic.flatten();
+            changed = true;
         }
+        return changed;
     }
 
-    void convertBranches(Function &function) const {
+    bool convertBranches(Function &function) const {
+        bool changed = false;
         SmallVector<WeakVH> heads; // inner and later ones first
         for (BasicBlock *block : post_order(&function)) heads.emplace_back(block);
         for (Value *head : heads) {
             const auto diamond = head ? diamondAt(*cast<BasicBlock>(head)) : std::nullopt;
-            if (diamond && isWorthwhile(*diamond)) flatten(*diamond);
+            if (!diamond || !isWorthwhile(*diamond)) continue;
+            flatten(*diamond);
+            changed = true;
         }
+        return changed;
     }
 
     void sinkSelects(Function &function) const {
@@ -277,9 +286,9 @@ void convertIfs(Module &module, Diagnostics &diagnostics) {
     const IfConverter converter(secrecy);
     for (Function &function : module) {
         if (function.isDeclaration()) continue;
-        converter.convertLogic(function);
-        converter.convertBranches(function);
-        simplify(function); // so that what both arms computed is one value
+        bool changed = converter.convertLogic(function);
+        changed |= converter.convertBranches(function);
+        if (changed) simplify(function); // so that what both arms computed is one value
         converter.sinkSelects(function);
     }
 }

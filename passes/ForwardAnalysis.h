@@ -7,9 +7,9 @@
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/ValueMap.h>
+#include <llvm/IR/ValueHandle.h>
 
-#include <set>
+#include <deque>
 
 namespace pcf {
 
@@ -20,9 +20,8 @@ public:
     virtual ~ForwardAnalysis() = default;
 
     [[nodiscard]] Fact of(const llvm::Value *value) const {
-        const auto found = entries.find(value);
-        return found == entries.end() || llvm::isa<llvm::Constant>(value) ? assume(value)
-                                                                          : found->second.fact;
+        const Entry *entry = llvm::isa<llvm::Constant>(value) ? nullptr : entries.lookup(value);
+        return entry ? entry->fact : assume(value);
     }
 
     // What holds for the value where it is used, which may be less than where it was made.
@@ -39,14 +38,14 @@ protected:
     virtual bool join(Fact &fact, const Fact &other) const = 0;
 
     void weaken(const llvm::Value *value, const Fact &fact) {
-        auto entry = entries.find(value);
-        if (entry == entries.end()) {
-            entry = entries.insert({value, {fact, 0}}).first;
-        } else if (!join(entry->second.fact, fact)) {
+        Entry *&entry = entries[value];
+        if (!entry) {
+            entry = &storage.emplace_back(value, fact, entries);
+        } else if (!join(entry->fact, fact)) {
             return;
         }
         // A counter loses one bit each time round, which is too slow for the widest integers.
-        if (++entry->second.changes > maxChanges) join(entry->second.fact, assume(value));
+        if (++entry->changes > maxChanges) join(entry->fact, assume(value));
         for (const llvm::User *user : value->users()) revisit(*llvm::cast<llvm::Instruction>(user));
     }
 
@@ -57,7 +56,7 @@ protected:
         const unsigned position = positions.lookup(&instruction);
         if (isPending.test(position)) return;
         isPending.set(position);
-        pendingStretches.insert(position / stretchLength);
+        pendingStretches.set(position / stretchLength);
     }
 
     void solve(const llvm::Module &module) {
@@ -68,6 +67,7 @@ protected:
             }
         }
         isPending.resize(ordered.size());
+        pendingStretches.resize(llvm::divideCeil(ordered.size(), stretchLength));
         entries.reserve(ordered.size());
         for (const llvm::Instruction *instruction : ordered) revisit(*instruction);
         for (const llvm::Function &function : module) {
@@ -82,12 +82,14 @@ protected:
     // is visited once after they have all changed. A loop takes dozens of sweeps, so each stretch
     // settles while it is in the processor's cache.
     void settle() {
-        for (auto next = pendingStretches.begin(); !pendingStretches.empty();
-             next = pendingStretches.erase(next)) {
-            if (next == pendingStretches.end()) next = pendingStretches.begin();
-            const unsigned first = *next * stretchLength;
-            const unsigned end = std::min(first + stretchLength, isPending.size());
-            while (sweep(first, end)) {
+        while (pendingStretches.any()) {
+            for (int next = pendingStretches.find_first(); next >= 0;
+                 next = pendingStretches.find_next(next)) {
+                const unsigned first = next * stretchLength;
+                const unsigned end = std::min(first + stretchLength, isPending.size());
+                while (sweep(first, end)) {
+                }
+                pendingStretches.reset(next);
             }
         }
     }
@@ -96,9 +98,24 @@ private:
     static constexpr unsigned maxChanges = 40;
     static constexpr unsigned stretchLength = 512; // in instructions
 
-    struct Entry {
+    struct Entry;
+    using Entries = llvm::DenseMap<const llvm::Value *, Entry *>;
+
+    // Follows the passes' replacements. A ValueMap would scatter the facts over a sparse table.
+    struct Entry final : llvm::CallbackVH {
+        Entry(const llvm::Value *value, Fact first, Entries &owner)
+            : CallbackVH(value), fact(std::move(first)), table(&owner) {}
+
+        void deleted() override { allUsesReplacedWith(nullptr); }
+
+        void allUsesReplacedWith(llvm::Value *other) override {
+            table->erase(getValPtr());
+            setValPtr(other && table->try_emplace(other, this).second ? other : nullptr);
+        }
+
         Fact fact;
-        unsigned changes;
+        unsigned changes = 0;
+        Entries *table;
     };
 
     [[nodiscard]] bool isReached(const llvm::Value *value) const {
@@ -141,11 +158,12 @@ private:
         }
     }
 
-    llvm::ValueMap<const llvm::Value *, Entry> entries; // follows the passes' replacements
+    Entries entries;
+    std::deque<Entry> storage;
     std::vector<const llvm::Instruction *> ordered;
     llvm::DenseMap<const llvm::Instruction *, unsigned> positions;
     llvm::BitVector isPending;
-    std::set<unsigned> pendingStretches;
+    llvm::BitVector pendingStretches;
 };
 
 } // namespace pcf

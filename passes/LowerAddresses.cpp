@@ -61,7 +61,7 @@ bool onlyReachesElement(const Value *address, Visited &visited) {
 
 class AddressLowering {
 public:
-    AddressLowering(const Module &module, const Secrecy &analysis)
+    AddressLowering(const Module &module, LazySecrecy &analysis)
         : layout(module.getDataLayout()), secrecy(analysis) {}
 
     // Everything is judged first, since the analyses know nothing of the new instructions.
@@ -92,7 +92,7 @@ private:
     enum class Limit : uint8_t { None, LastElement, End };
 
     [[nodiscard]] Limit limitOf(const Instruction &subscript) const {
-        if (secrecy.at(subscript.getOperandUse(Position)).isPublic()) return Limit::None;
+        if (secrecy.get().at(subscript.getOperandUse(Position)).isPublic()) return Limit::None;
         Visited visited;
         return isZero(subscript.getOperand(MayBeEnd)) || onlyReachesElement(&subscript, visited)
                    ? Limit::LastElement
@@ -172,7 +172,7 @@ private:
                product->getType()->isIntegerTy(64) &&
                product->getDebugLoc() == step.getDebugLoc() &&
                product->getParent() == step.getParent() &&
-               secrecy.at(product->getOperandUse(1)).isPublic();
+               secrecy.get().at(product->getOperandUse(1)).isPublic();
     }
 
     static Value *narrowed(Instruction &step, Value *position) {
@@ -191,13 +191,13 @@ private:
     }
 
     const DataLayout &layout;
-    const Secrecy &secrecy;
+    LazySecrecy &secrecy;
 };
 
 } // namespace
 
 void lowerAddresses(Module &module, Diagnostics &diagnostics) {
-    const Secrecy secrecy(module, diagnostics.signature());
+    LazySecrecy secrecy(module, diagnostics.signature());
     AddressLowering(module, secrecy).lower(module);
 }
 

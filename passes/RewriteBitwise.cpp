@@ -184,7 +184,7 @@ void addUnions(ArrayRef<Leaves> lefts, ArrayRef<Leaves> rights, SmallVector<Leav
 
 class BlockRewriter {
 public:
-    BlockRewriter(BasicBlock &rewritten, const Secrecy &analysis)
+    BlockRewriter(BasicBlock &rewritten, LazySecrecy &analysis)
         : block(rewritten), secrecy(analysis) {}
 
     void run() {
@@ -216,8 +216,8 @@ private:
     // them.
     [[nodiscard]] bool keepsPublicBits(const Leaves &leaves) const {
         const auto has = [&](SecrecyFact::Level level) {
-            return count_if(leaves,
-                            [&](const Value *leaf) { return secrecy.of(leaf).level == level; });
+            return count_if(
+                leaves, [&](const Value *leaf) { return secrecy.get().of(leaf).level == level; });
         };
         return has(SecrecyFact::Public) == 0 ||
                (has(SecrecyFact::Public) == 1 && has(SecrecyFact::Maybe) == 0);
@@ -243,14 +243,14 @@ private:
     }
 
     BasicBlock &block;
-    const Secrecy &secrecy;
+    LazySecrecy &secrecy;
     DenseMap<const Value *, SmallVector<Leaves>> cuts;
 };
 
 } // namespace
 
 void rewriteBitwise(Module &module, Diagnostics &diagnostics) {
-    const Secrecy secrecy(module, diagnostics.signature());
+    LazySecrecy secrecy(module, diagnostics.signature());
     for (Function &function : module) {
         for (BasicBlock &block : function) BlockRewriter(block, secrecy).run();
     }

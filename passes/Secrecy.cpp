@@ -213,10 +213,11 @@ void Secrecy::markMerge(const BasicBlock &block) {
 SecrecyFact Secrecy::at(const Use &use) const {
     SecrecyFact fact = of(use.get());
     const auto *source = dyn_cast<Instruction>(use.get());
-    if (!source || !fact.isPublic()) return fact;
+    const auto *user = cast<Instruction>(use.getUser());
+    if (!source || !fact.isPublic() || source->getParent() == user->getParent()) return fact;
     // After a loop, a value is that of whichever iteration left.
     for (const Loop *loop = loopsOf(*source->getFunction()).getLoopFor(source->getParent());
-         loop && !loop->contains(cast<Instruction>(use.getUser())); loop = loop->getParentLoop()) {
+         loop && !loop->contains(user); loop = loop->getParentLoop()) {
         if (loopsWithSecretExits.contains(loop)) fact.level = SecrecyFact::Maybe;
     }
     return fact;

@@ -8,6 +8,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 
 #include <map>
+#include <optional>
 
 namespace pcf {
 
@@ -74,6 +75,22 @@ private:
     llvm::SmallPtrSet<const llvm::BasicBlock *, 16> secretBranches;
     llvm::SmallPtrSet<const llvm::BasicBlock *, 16> merges;
     llvm::SmallPtrSet<const llvm::Loop *, 8> loopsWithSecretExits;
+};
+
+// For a pass that often has nothing to ask. It must ask before it first changes the module.
+class LazySecrecy {
+public:
+    LazySecrecy(llvm::Module &analysed, const Signature &programSignature)
+        : module(analysed), signature(programSignature) {}
+
+    [[nodiscard]] const Secrecy &get() {
+        return secrecy ? *secrecy : secrecy.emplace(module, signature);
+    }
+
+private:
+    llvm::Module &module;
+    const Signature &signature;
+    std::optional<Secrecy> secrecy;
 };
 
 } // namespace pcf

@@ -8,6 +8,7 @@
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/TinyPtrVector.h>
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -18,7 +19,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include <unordered_map>
+#include <array>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -147,30 +148,38 @@ bool isRemovable(const Instruction &instruction) {
            !certainlyOverflows(instruction);
 }
 
+// Walks backwards, so that only a value that goes round a loop is looked at twice.
 bool deleteUnused(Function &function) {
-    SmallPtrSet<Instruction *, 32> used;
+    SmallPtrSet<Instruction *, 32> used;   // of those still to come
+    SmallPtrSet<Instruction *, 32> unused; // so far
     SmallVector<Instruction *> pending;
-    SmallVector<Instruction *> removable;
-    for (BasicBlock &block : function) {
-        for (Instruction &instruction : block) {
+    for (BasicBlock &block : reverse(function)) {
+        for (Instruction &instruction : reverse(block)) {
             // All that is left of an unused division or shift is the check on its second operand.
             if (instruction.use_empty() && instruction.isBinaryOp() &&
                 checkedOperand(instruction)) {
                 instruction.setOperand(0, Constant::getNullValue(instruction.getType()));
             }
-            (isRemovable(instruction) ? removable : pending).push_back(&instruction);
+            if (used.erase(&instruction) || !isRemovable(instruction)) {
+                pending.push_back(&instruction);
+            } else {
+                unused.insert(&instruction);
+            }
+            while (!pending.empty()) {
+                for (Value *operand : pending.pop_back_val()->operands()) {
+                    auto *source = dyn_cast<Instruction>(operand);
+                    if (source && unused.erase(source)) {
+                        pending.push_back(source);
+                    } else if (source) {
+                        used.insert(source);
+                    }
+                }
+            }
         }
     }
-    while (!pending.empty()) {
-        for (Value *operand : pending.pop_back_val()->operands()) {
-            auto *source = dyn_cast<Instruction>(operand);
-            if (source && used.insert(source).second) pending.push_back(source);
-        }
-    }
-    erase_if(removable, [&](Instruction *instruction) { return used.contains(instruction); });
-    for (Instruction *instruction : removable) instruction->dropAllReferences();
-    for (Instruction *instruction : removable) instruction->eraseFromParent();
-    return !removable.empty();
+    for (Instruction *instruction : unused) instruction->dropAllReferences();
+    for (Instruction *instruction : unused) instruction->eraseFromParent();
+    return !unused.empty();
 }
 
 bool isForwarder(const BasicBlock &block) {
@@ -264,7 +273,7 @@ bool foldBlocks(Function &function) {
 // Finds an earlier instruction that gave the same result.
 class CommonValues {
 public:
-    explicit CommonValues(Function &function) : dominators(function), loops(dominators) {}
+    explicit CommonValues(Function &function) : dominators(function) {}
 
     bool share() {
         bool changed = false;
@@ -279,7 +288,7 @@ public:
                 replaceAndErase(instruction, earlier);
                 changed = true;
             }
-            memoryAfter[block] = std::move(memory);
+            if (!memory.empty()) memoryAfter[block] = std::move(memory);
         }
         return changed;
     }
@@ -289,8 +298,10 @@ private:
     static constexpr size_t maxAccesses = 32;
 
     // A value that leaves a loop is multiplexed at each secret exit, so it is computed afresh.
-    [[nodiscard]] bool staysInLoop(const Instruction *earlier, const Instruction &later) const {
-        const Loop *loop = loops.getLoopFor(earlier->getParent());
+    bool staysInLoop(const Instruction *earlier, const Instruction &later) {
+        if (earlier->getParent() == later.getParent()) return true;
+        if (!loops) loops.emplace(dominators);
+        const Loop *loop = loops->getLoopFor(earlier->getParent());
         return !loop || loop->contains(&later);
     }
 
@@ -311,7 +322,7 @@ private:
         if (!onlyComputes(instruction) || isa<PHINode>(instruction)) return nullptr;
         size_t hash = instruction.getOpcode(); // a sum, so that the operands' order is ignored
         for (const Value *operand : instruction.operands()) hash += hash_value(operand);
-        SmallVector<Instruction *, 2> &alike = computed[hash];
+        TinyPtrVector<Instruction *> &alike = computed[hash / 2]; // the top keys are reserved
         erase_if(alike,
                  [&](Instruction *other) { return !dominators.dominates(other, &instruction); });
         for (Instruction *other : alike) {
@@ -328,7 +339,7 @@ private:
                !isa<AllocaInst, GlobalVariable>(right);
     }
 
-    Value *access(Instruction &instruction, Accesses &memory) const {
+    Value *access(Instruction &instruction, Accesses &memory) {
         const Value *address = getLoadStorePointerOperand(&instruction);
         if (isa<StoreInst>(instruction)) {
             erase_if(memory, [&](const Instruction *other) {
@@ -349,20 +360,22 @@ private:
     }
 
     DominatorTree dominators;
-    LoopInfo loops;
-    std::unordered_map<size_t, SmallVector<Instruction *, 2>> computed;
+    std::optional<LoopInfo> loops; // most sweeps find nothing to ask about
+    DenseMap<size_t, TinyPtrVector<Instruction *>> computed;
     DenseMap<const BasicBlock *, Accesses> memoryAfter;
 };
+
+bool shareValues(Function &function) {
+    return CommonValues(function).share();
+}
 
 } // namespace
 
 void simplify(Function &function) {
-    for (bool changed = true; changed;) {
-        changed = foldBlocks(function);
-        changed |= foldValues(function);
-        changed |= CommonValues(function).share();
-        changed |= deleteUnused(function);
-    }
+    constexpr std::array steps{foldBlocks, foldValues, shareValues, deleteUnused};
+    // In turn, until each has found nothing to do since the last change.
+    for (size_t turn = 0, idle = 0; idle < steps.size(); turn++)
+        idle = steps.at(turn % steps.size())(function) ? 0 : idle + 1;
 }
 
 } // namespace pcf

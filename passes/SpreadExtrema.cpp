@@ -174,9 +174,10 @@ bool hasOnePublicExit(const Loop &loop, const Secrecy &secrecy) {
 } // namespace
 
 void spreadExtrema(Module &module, Diagnostics &diagnostics) {
-    const Secrecy secrecy(module, diagnostics.signature());
+    LazySecrecy analysis(module, diagnostics.signature());
     for (const Function &function : module) {
-        if (function.isDeclaration()) continue;
+        if (none_of(instructions(function), IsaPred<SelectInst>)) continue;
+        const Secrecy &secrecy = analysis.get();
         for (const Loop *loop : secrecy.loopsOf(function).getLoopsInPreorder()) {
             if (!hasOnePublicExit(*loop, secrecy)) continue;
             BasicBlock *after = nullptr;
