@@ -4,10 +4,13 @@ find_package(LLVM 19.1 QUIET CONFIG HINTS /usr/lib/llvm-19)
 if(LLVM_FOUND)
     find_library(PCF_CLANG_CPP NAMES clang-cpp HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
 endif()
+find_library(PCF_JEMALLOC_LIBRARY jemalloc)
 
-if(NOT LLVM_FOUND OR NOT PCF_CLANG_CPP OR NOT EXISTS ${LLVM_INCLUDE_DIR}/clang/AST/AST.h)
-    string(CONCAT absence "pcfcc needs the libraries and headers of LLVM 19.1 and Clang, which were "
-        "not found (on Debian: llvm-19-dev, libclang-19-dev and libclang-cpp19-dev).")
+if(NOT LLVM_FOUND OR NOT PCF_CLANG_CPP OR NOT EXISTS ${LLVM_INCLUDE_DIR}/clang/AST/AST.h
+   OR NOT PCF_JEMALLOC_LIBRARY)
+    string(CONCAT absence "pcfcc needs the libraries and headers of LLVM 19.1 and Clang, and "
+        "jemalloc, which were not all found (on Debian: llvm-19-dev, libclang-19-dev, "
+        "libclang-cpp19-dev and libjemalloc-dev).")
     if(NOT PCF_BUILD_COMPILER STREQUAL AUTO)
         message(FATAL_ERROR "${absence} To build all but pcfcc, give -DPCF_BUILD_COMPILER=OFF.")
     endif()

@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
-    cmake ninja-build clang-19 llvm-19-dev libclang-19-dev libclang-cpp19-dev
+    cmake ninja-build clang-19 llvm-19-dev libclang-19-dev libclang-cpp19-dev libjemalloc-dev
     libssl-dev libcli11-dev libcsv-dev rapidjson-dev libutf8proc-dev libxxhash-dev zlib1g-dev help2man
 )
 test_packages=(
