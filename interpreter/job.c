@@ -21,7 +21,8 @@ struct pcf_job {
     pcf_host host;
     const pcf_error *alarm;
     pcf_costs costs;
-    bool is_gates_only, shares_wires;
+    pcf_traits traits;
+    bool is_gates_only;
     bool has_stopped_at_reveal;
     bool withholds_outputs;
     // For each parameter.
@@ -39,6 +40,7 @@ typedef struct task {
     simulation *simulation;
     bool is_tracing;
     unsigned disabled;
+    keeping *keeping; // or null
     pcf_site **sites; // where to leave a profile, or null
     size_t *site_count;
     const pcf_dimension *dimension; // to work out, in place of running the entry
@@ -149,8 +151,8 @@ bool pcf_job_is_gates_only(const pcf_job *job) {
     return job->is_gates_only;
 }
 
-void pcf_job_set_shares_wires(pcf_job *job, bool shares_wires) {
-    job->shares_wires = shares_wires;
+void pcf_job_set_traits(pcf_job *job, pcf_traits traits) {
+    job->traits = traits;
 }
 
 pcf_costs pcf_job_costs(const pcf_job *job) {
@@ -246,7 +248,8 @@ static pcf_status run_task(pcf_job *job, task *t, pcf_error *error) {
     ports_of(m)->wiring = t->wiring;
     emitter_of(m)->here = t->here;
     emitter_of(m)->mode = mode_of(job, t);
-    emitter_of(m)->shares_wires = job->shares_wires;
+    emitter_of(m)->shares_wires = job->traits.shares_wires;
+    ports_of(m)->keeping = t->keeping;
     checks_of(m)->simulation = t->simulation;
     checks_of(m)->is_tracing = t->is_tracing;
     arena_of(m)->disabled = t->disabled;
@@ -324,10 +327,46 @@ static pcf_status prepare(pcf_job *job, pcf_parties here, pcf_error *error) {
     return PCF_OK;
 }
 
+static bool may_drop_pages(const pcf_job *job) {
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < job->program->parameter_count; i++)
+        if (job->program->parameters[i].supply.kind == PCF_PARAMETER_SECRET) size += job->sizes[i];
+    return 8 * size > PASSING_WIRES || pcf_has_hosted_functions(job->program);
+}
+
+// Counts the run until it reads no page twice that it does not keep. Each count but the last keeps
+// one more object. If the count cannot reach the end, as at a pcf_reveal, everything is kept.
+static void rehearse(pcf_job *job, const task *real) {
+    keeping *plan = real->keeping;
+    task count = {
+        .disabled = real->disabled, .keeping = plan, .parameter_count = real->parameter_count};
+    bool is_counted = may_drop_pages(job);
+    pcf_error ignored;
+    for (plan->is_rehearsal = plan->has_grown = true; is_counted && plan->has_grown;) {
+        plan->has_grown = false;
+        is_counted = run_task(job, &count, &ignored) == PCF_OK;
+    }
+    plan->is_rehearsal = false;
+    if (!is_counted) memset(plan->keeps, true, (real->parameter_count + 1) * sizeof *plan->keeps);
+    job->costs = (pcf_costs){0};
+}
+
+static pcf_status run_distrustfully(pcf_job *job, task *t, pcf_error *error) {
+    keeping plan = {.keeps = calloc((size_t)t->parameter_count + 1, sizeof *plan.keeps)};
+    if (!plan.keeps) return out_of_memory(error);
+    t->keeping = &plan;
+    rehearse(job, t);
+    pcf_status status = run_task(job, t, error);
+    t->keeping = NULL;
+    free(plan.keeps);
+    return status;
+}
+
 static pcf_status run_entry(pcf_job *job, task *t, pcf_error *error) {
     t->parameter_count = job->program->parameter_count;
     pcf_status status = t->is_tracing ? PCF_OK : prepare(job, t->here, error);
-    if (status == PCF_OK) status = run_task(job, t, error);
+    bool distrusts = job->traits.distrusts && !t->is_tracing;
+    if (status == PCF_OK) status = (distrusts ? run_distrustfully : run_task)(job, t, error);
     // Wiping them now would take time that the peer could measure.
     if (status != PCF_OK && !job->withholds_outputs) drop_outputs(job);
     return status;

@@ -67,8 +67,13 @@ void pcf_job_set_alarm(pcf_job *job, const pcf_error *alarm);
 void pcf_job_set_gates_only(pcf_job *job, bool gates_only);
 bool pcf_job_is_gates_only(const pcf_job *job);
 
-// Whether the backend's inputs are free, and each layer of ANDs takes a round. At first, not.
-void pcf_job_set_shares_wires(pcf_job *job, bool shares_wires);
+// What the gates must allow for in a protocol. At first, nothing.
+typedef struct pcf_traits {
+    bool shares_wires; // inputs are free, and each layer of ANDs takes a round
+    bool distrusts;    // a party might give two values for one bit of its input, if asked twice
+} pcf_traits;
+
+void pcf_job_set_traits(pcf_job *job, pcf_traits traits);
 
 // Runs as `here`: one party, or both with a backend that holds both sides. Needs the public inputs
 // and those of `here`. With nobody here, the backend gets every call and no secret.

@@ -12,13 +12,18 @@ add_library(pcf_runtime STATIC
     channel/channel.c channel/stream.c
     net/address.c net/adopt.c net/connection.c net/frames.c net/liveness.c net/lobby.c
     net/peer_user.c net/socket.c net/tcp.c net/tls.c net/tls_stream.c
-    ot/base.c ot/extension.c ot/matrix.c ot/ot.c ot/row_hash.c ot/transpose.c
+    ot/base.c ot/curve.c ot/extension.c ot/matrix.c ot/ot.c ot/proven_base.c ot/row_hash.c
+    ot/soft_spoken.c ot/transpose.c ot/trees.c
     words/packing.c words/products.c words/rows.c words/tables.c words/words.c
     backends/plugin.c backends/protocol.c backends/relay.c backends/reveal.c
     backends/garbling/engine.c backends/garbling/free_xor.c backends/garbling/half_gates.c
     backends/garbling/path_portable.c backends/garbling/three_halves.c
     backends/gmw/gmw.c backends/gmw/layer.c backends/gmw/predict.c backends/gmw/tally.c
     backends/gmw/triples.c backends/gmw/wave.c
+    backends/malicious/chunk.c backends/malicious/commitment.c backends/malicious/dialogue.c
+    backends/malicious/garbling.c backends/malicious/malicious.c backends/malicious/masks.c
+    backends/malicious/mint.c backends/malicious/predict.c backends/malicious/shares.c
+    backends/malicious/triples.c
     session/handshake.c session/local.c session/prediction.c session/session.c)
 target_compile_definitions(pcf_runtime PRIVATE _DEFAULT_SOURCE)
 set_source_files_properties(net/liveness.c net/peer_user.c

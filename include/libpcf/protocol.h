@@ -79,6 +79,11 @@ typedef struct pcf_party {
     void (*itemize)(void *state, const pcf_workload *workload, pcf_traffic *traffic);
 } pcf_party;
 
+typedef enum pcf_security {
+    PCF_SEMI_HONEST, // the peer is trusted to follow the protocol
+    PCF_MALICIOUS,   // a peer that deviates is caught, or has only changed its own input
+} pcf_security;
+
 typedef struct pcf_protocol {
     uint32_t abi_version; // PCF_ABI_VERSION. It comes first in every version
     // The parties must have the same of both. The name is printable ASCII, and is not empty.
@@ -100,17 +105,25 @@ typedef struct pcf_protocol {
     // Whether inputs are free and each layer of ANDs takes a round, as with secret sharing. It may
     // then be given more ANDs in fewer layers.
     bool shares_wires;
+    // The parties must have the same. With PCF_MALICIOUS every run is gates only, and no bit of an
+    // input is given to `input` a second time.
+    pcf_security security;
 } pcf_protocol;
 
 // A plug-in is a shared object that defines this. The library does not.
 __attribute__((visibility("default"))) extern const pcf_protocol pcf_plugin;
 
-// Each built-in protocol in turn, and then null.
+// Each built-in semi-honest protocol in turn, and then null.
 const pcf_protocol *pcf_protocol_at(size_t index);
 
 // Finds a built-in protocol by its name, or else fails with a list of them. It never loads a file.
 PCF_MUST_CHECK pcf_status pcf_protocol_find(const char *name, const pcf_protocol **protocol,
                                             pcf_error *error);
+
+// Replaces a protocol, or null for the default, by its form that gives at least `security`. Of the
+// built-in ones only the default has a malicious form. PCF_BAD_INPUT if there is none.
+PCF_MUST_CHECK pcf_status pcf_protocol_secure(const pcf_protocol **protocol, pcf_security security,
+                                              pcf_error *error);
 
 // Loads a plug-in, which runs its code, and stays until the process ends. No folder is searched.
 PCF_MUST_CHECK pcf_status pcf_protocol_load(const char *path, const pcf_protocol **protocol,

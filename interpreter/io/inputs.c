@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-enum { PASSING_WIRES = 1 << 16 };
-
 // A page's bits, and where its scalars lie.
 typedef struct page_contents {
     pcf_bit bits[PAGE_BITS];
@@ -22,7 +20,7 @@ typedef struct page_walk {
     uint64_t first_bit;
     uint32_t wires; // so far
     page_contents *contents;
-    bool is_here, feeds;
+    bool is_here, feeds, distrusts;
     uint8_t clear[PAGE_BYTES]; // during the walk, if the owner is here
 } page_walk;
 
@@ -65,12 +63,14 @@ uint64_t pcf_place_parameter(machine *m, uint32_t index, size_t size, given_inpu
 }
 
 // The bits of a page that are secrets of the scalar's owner. Its extension only repeats the sign,
-// unless that lies in another page.
+// unless that lies in another page. Its owner then gives it, but one who might cheat gets zeros.
 static input_bits bits_in_page(const page_walk *walk, scalar s) {
     uint64_t first = MAX(s.first_bit, walk->first_bit);
     uint64_t end = MIN(s.first_bit + s.stored_bits, walk->first_bit + PAGE_BITS);
     uint64_t sign = s.first_bit + s.bits - 1;
-    uint64_t secret_end = sign >= first ? MIN(sign + 1, end) : s.is_signed ? end : first;
+    uint64_t secret_end = sign >= first                     ? MIN(sign + 1, end)
+                          : s.is_signed && !walk->distrusts ? end
+                                                            : first;
     return (input_bits){walk->input->source.owner, walk->is_here ? walk->clear : NULL,
                         first - walk->first_bit, secret_end - first};
 }
@@ -83,7 +83,8 @@ static void visit_page(machine *m, const object *o, uint32_t page, scalar_visito
                         .first_bit = 8 * first,
                         .contents = walk->contents,
                         .is_here = emitter_of(m)->here & source->owner,
-                        .feeds = walk->feeds};
+                        .feeds = walk->feeds,
+                        .distrusts = ports_of(m)->keeping != NULL};
     if (first < source->size)
         memcpy(walk->clear, source->image + first, MIN(PAGE_BYTES, source->size - first));
     visit_input(m, o, first, MIN(first + PAGE_BYTES, o->size), visit, walk);
@@ -131,12 +132,28 @@ static void fetch_scalar(machine *m, void *context, scalar s) {
                                                      arena_of(m)->error));
     }
     if (walk->feeds) pcf_input(m, secrets, bits);
-    for (size_t i = secrets.count; s.is_signed && i < end - first; i++) bits[i] = bits[i - 1];
+    bool extends = s.is_signed && secrets.count > 0;
+    for (size_t i = secrets.count; extends && i < end - first; i++) bits[i] = bits[i - 1];
     walk->wires += (uint32_t)secrets.count;
     if (first % 8 == 0 && end % 8 == 0) {
         contents->starts_piece[first / 8] = contents->starts_piece[end / 8] = true;
         contents->ends_signed[end / 8] = s.is_signed;
     }
+}
+
+// The parameters are the objects after the globals.
+static bool *plan_for(const machine *m, const object *o) {
+    uint32_t index = object_number(o->address) - 1 - program_of(m)->global_count;
+    return &ports_of(m)->keeping->keeps[MIN(index, program_of(m)->parameter_count)];
+}
+
+void pcf_note_second_fetch(machine *m, const object *o) {
+    keeping *plan = ports_of(m)->keeping;
+    if (!plan) return;
+    if (!plan->is_rehearsal)
+        pcf_refuse(m, "an input would enter twice, though its count did not; this is a bug in pcf");
+    plan->has_grown |= !*plan_for(m, o);
+    *plan_for(m, o) = true;
 }
 
 static void drop_oldest_page(machine *m) {
@@ -150,7 +167,8 @@ static void drop_oldest_page(machine *m) {
     if (*early) {
         o->pages[oldest.page] = *early;
         *early = NULL;
-    } else if (o->input->keeps_all || o->input->is_kept[oldest.page]) {
+    } else if (o->input->keeps_all || o->input->is_kept[oldest.page] ||
+               (ports_of(m)->keeping && *plan_for(m, o))) {
         return;
     }
     pcf_drop_page(m, o, oldest.page);

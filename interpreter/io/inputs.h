@@ -48,11 +48,21 @@ typedef struct input_page {
 } input_page;
 
 // The pages that will be dropped, as a ring.
-enum { PASSING_PAGES = 1024 };
+enum { PASSING_PAGES = 1024, PASSING_WIRES = 1 << 16 };
 typedef struct input_cache {
     input_page pages[PASSING_PAGES];
     uint32_t oldest, count, wires;
 } input_cache;
+
+// A cheat could give a page new values when it is fetched again. So against one, an object keeps
+// all its pages if a rehearsal has shown that it needs any of them back.
+typedef struct keeping {
+    bool *keeps; // for each parameter, and then one for all that hosted functions write elsewhere
+    bool is_rehearsal, has_grown;
+} keeping;
+
+// For a page that has been read, and dropped, and is now fetched again.
+void pcf_note_second_fetch(machine *m, const object *o);
 
 // Makes a parameter's object. `given` is set only for an input whose owner is here.
 uint64_t pcf_place_parameter(machine *m, uint32_t index, size_t size, given_input given);

@@ -11,6 +11,7 @@ typedef struct ports {
     store store;
     pcf_host host;
     const pcf_wiring *wiring; // or null
+    keeping *keeping;         // null unless a party might cheat
     input_cache input_cache;
     readahead readahead;
     random_stock random_stock;

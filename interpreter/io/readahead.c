@@ -188,6 +188,9 @@ void pcf_fetch_input_page(machine *m, object *o, uint32_t page) {
         fetch_at_once(m, o, page);
     o->pages[page] = input->early_pages[page];
     input->early_pages[page] = NULL;
-    if (input->page_states[page] & PAGE_READ) input->source.is_kept[page] = true;
+    if (input->page_states[page] & PAGE_READ) {
+        pcf_note_second_fetch(m, o);
+        input->source.is_kept[page] = true;
+    }
     input->page_states[page] |= PAGE_READ;
 }

@@ -5,6 +5,8 @@
 #include "runtime/backends/garbling/three_halves.h"
 #include "runtime/backends/gmw/gmw.h"
 #include "runtime/backends/gmw/predict.h"
+#include "runtime/backends/malicious/malicious.h"
+#include "runtime/backends/malicious/predict.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -31,6 +33,12 @@ static const pcf_protocol built_in[] = {
      .has_words = true,
      .shares_wires = true},
 };
+
+static const pcf_protocol malicious = {.abi_version = PCF_ABI_VERSION,
+                                       .name = PCF_DEFAULT_BACKEND,
+                                       .open = pcf_malicious_open,
+                                       .predict = pcf_malicious_predict,
+                                       .security = PCF_MALICIOUS};
 
 const pcf_protocol *pcf_protocol_at(size_t index) {
     return index < sizeof built_in / sizeof *built_in ? &built_in[index] : NULL;
@@ -64,6 +72,8 @@ pcf_status pcf_check_protocol(const pcf_protocol *protocol, pcf_error *error) {
         return pcf_fail(error, PCF_BAD_INPUT,
                         "a backend's name must be 1 to %d printable ASCII characters",
                         PCF_MAX_PROTOCOL_NAME);
+    if ((unsigned)protocol->security > PCF_MALICIOUS)
+        return pcf_fail(error, PCF_BAD_INPUT, "a backend's security must be a pcf_security");
     if (!protocol->open) return pcf_fail(error, PCF_BAD_INPUT, "a pcf_protocol needs open");
     return PCF_OK;
 }
@@ -71,6 +81,20 @@ pcf_status pcf_check_protocol(const pcf_protocol *protocol, pcf_error *error) {
 pcf_status pcf_choose_protocol(const pcf_protocol **protocol, pcf_error *error) {
     if (!*protocol) *protocol = &built_in[0];
     return pcf_check_protocol(*protocol, error);
+}
+
+pcf_status pcf_protocol_secure(const pcf_protocol **protocol, pcf_security security,
+                               pcf_error *error) {
+    PCF_TRY(pcf_choose_protocol(protocol, error));
+    if ((unsigned)security > PCF_MALICIOUS)
+        return pcf_fail(error, PCF_BAD_INPUT, "the security must be a pcf_security");
+    if ((*protocol)->security >= security) return PCF_OK;
+    if (*protocol != &built_in[0])
+        return pcf_fail(error, PCF_BAD_INPUT,
+                        "the backend '%s' cannot give malicious security; the default, '%s', can",
+                        (*protocol)->name, malicious.name);
+    *protocol = &malicious;
+    return PCF_OK;
 }
 
 pcf_status pcf_check_backend(const pcf_backend *backend, pcf_error *error) {

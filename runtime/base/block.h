@@ -29,4 +29,9 @@ static inline pcf_block128 pcf_block_mask(const void *bits, size_t index) {
     return block;
 }
 
+// The block if the lowest bit of `bit` is set, else zeros. It does not branch either.
+static inline pcf_block128 pcf_block_if(uint8_t bit, pcf_block128 block) {
+    return pcf_block_mask(&bit, 0) & block;
+}
+
 #endif

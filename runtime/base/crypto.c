@@ -7,17 +7,19 @@
 #include <openssl/evp.h>
 #include <openssl/rand.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 // Left to itself, OpenSSL looks an algorithm up at each use, which costs more than a short input.
 // One that it lacks stays null, and using that fails.
 static EVP_MD *sha256;
-static EVP_CIPHER *aes_ctr;
+static EVP_CIPHER *aes_ctr, *aes_gcm;
 static pthread_once_t fetched = PTHREAD_ONCE_INIT;
 
 static void fetch_algorithms(void) {
     sha256 = EVP_MD_fetch(NULL, "SHA2-256", NULL);
     aes_ctr = EVP_CIPHER_fetch(NULL, "AES-128-CTR", NULL);
+    aes_gcm = EVP_CIPHER_fetch(NULL, "AES-128-GCM", NULL);
 }
 
 void pcf_wipe_and_free(void *memory, size_t size) {
@@ -37,6 +39,51 @@ pcf_status pcf_sha256(const void *data, size_t size, uint8_t hash[PCF_SHA256_SIZ
     if (EVP_Digest(data, size, hash, NULL, sha256, NULL) != 1)
         return pcf_fail_openssl(error, "run SHA-256");
     return PCF_OK;
+}
+
+pcf_status pcf_oracle(const uint8_t id[PCF_SHA256_SIZE], uint64_t domain, const void *data,
+                      size_t size, uint8_t hash[PCF_SHA256_SIZE], pcf_error *error) {
+    struct {
+        uint8_t id[PCF_SHA256_SIZE];
+        uint64_t domain;
+        uint8_t digest[PCF_SHA256_SIZE];
+    } text = {.domain = domain};
+    memcpy(text.id, id, sizeof text.id);
+    pcf_status status = pcf_sha256(data, size, text.digest, error);
+    if (status == PCF_OK) status = pcf_sha256(&text, sizeof text, hash, error);
+    OPENSSL_cleanse(&text, sizeof text);
+    return status;
+}
+
+pcf_status pcf_universal_hash(const pcf_block128 *key, const void *data, size_t size,
+                              pcf_block128 *hash, pcf_error *error) {
+    assert(size <= INT_MAX);
+    const uint8_t nonce[12] = {0};
+    pthread_once(&fetched, fetch_algorithms);
+    EVP_CIPHER_CTX *cipher = EVP_CIPHER_CTX_new();
+    int written = 0;
+    bool has_run = cipher &&
+                   EVP_EncryptInit_ex(cipher, aes_gcm, NULL, (const uint8_t *)key, nonce) == 1 &&
+                   EVP_EncryptUpdate(cipher, NULL, &written, data, (int)size) == 1 &&
+                   EVP_EncryptFinal_ex(cipher, (uint8_t *)hash, &written) == 1 &&
+                   EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_AEAD_GET_TAG, sizeof *hash, hash) == 1;
+    EVP_CIPHER_CTX_free(cipher);
+    return has_run ? PCF_OK : pcf_fail_openssl(error, "run GMAC");
+}
+
+pcf_status pcf_buffer_reserve(pcf_buffer *buffer, size_t size, pcf_error *error) {
+    if (size <= buffer->size) return PCF_OK;
+    void *bytes = calloc(size, 1); // not realloc, which may leave a copy behind
+    if (!bytes) return pcf_fail_memory(error);
+    if (buffer->bytes) memcpy(bytes, buffer->bytes, buffer->size);
+    pcf_buffer_free(buffer);
+    *buffer = (pcf_buffer){bytes, size};
+    return PCF_OK;
+}
+
+void pcf_buffer_free(pcf_buffer *buffer) {
+    pcf_wipe_and_free(buffer->bytes, buffer->size);
+    *buffer = (pcf_buffer){0};
 }
 
 pcf_status pcf_prg_seed(pcf_prg *prg, const pcf_block128 *seed, uint8_t stream, pcf_error *error) {

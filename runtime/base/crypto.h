@@ -21,6 +21,27 @@ PCF_MUST_CHECK pcf_status pcf_random_bytes(void *out, size_t size, pcf_error *er
 PCF_MUST_CHECK pcf_status pcf_sha256(const void *data, size_t size, uint8_t hash[PCF_SHA256_SIZE],
                                      pcf_error *error);
 
+// A random oracle: the SHA-256 of `id`, `domain` and the SHA-256 of the data.
+PCF_MUST_CHECK pcf_status pcf_oracle(const uint8_t id[PCF_SHA256_SIZE], uint64_t domain,
+                                     const void *data, size_t size, uint8_t hash[PCF_SHA256_SIZE],
+                                     pcf_error *error);
+
+// A universal hash: AES-128 GMAC with a nonce of zeros. It is linear in the data but for a constant
+// that follows from the key and the size. Under a key that is drawn afterwards, two strings of n
+// blocks have a given difference with chance (n + 1) / 2^128 at most. The size is under 2 GiB.
+PCF_MUST_CHECK pcf_status pcf_universal_hash(const pcf_block128 *key, const void *data, size_t size,
+                                             pcf_block128 *hash, pcf_error *error);
+
+// Secret bytes that grow. Zeroed, it is empty.
+typedef struct pcf_buffer {
+    void *bytes;
+    size_t size;
+} pcf_buffer;
+
+// Keeps what it holds. New bytes are zero.
+PCF_MUST_CHECK pcf_status pcf_buffer_reserve(pcf_buffer *buffer, size_t size, pcf_error *error);
+void pcf_buffer_free(pcf_buffer *buffer);
+
 // A pseudorandom generator: AES-128 in counter mode. Zeroed, it is ready to be seeded or freed.
 typedef struct pcf_prg {
     EVP_CIPHER_CTX *cipher;

@@ -132,6 +132,34 @@ pcf_status pcf_channel_send_until(pcf_channel *channel, uint64_t total, pcf_erro
     return PCF_OK;
 }
 
+typedef struct message {
+    pcf_channel *channel;
+    const uint8_t *unsent;
+    size_t size;
+} message;
+
+static pcf_status write_piece(void *state, pcf_error *error) {
+    message *self = state;
+    size_t size = self->size < PCF_CHANNEL_BUFFER_SIZE ? self->size : PCF_CHANNEL_BUFFER_SIZE;
+    if (size == 0) return PCF_OK;
+    PCF_TRY(pcf_channel_write(self->channel, self->unsent, size, error));
+    self->unsent += size;
+    self->size -= size;
+    return PCF_OK;
+}
+
+pcf_status pcf_channel_exchange(pcf_channel *channel, const void *own, size_t own_size, void *peers,
+                                size_t peer_size, pcf_error *error) {
+    assert(unsent(channel) == 0);
+    message outgoing = {channel, own, own_size};
+    uint64_t total = channel->bytes_sent + own_size;
+    pcf_channel_set_producer(channel, write_piece, &outgoing);
+    pcf_status status = pcf_channel_read(channel, peers, peer_size, error);
+    if (status == PCF_OK) status = pcf_channel_send_until(channel, total, error);
+    pcf_channel_set_producer(channel, NULL, NULL);
+    return status;
+}
+
 pcf_status pcf_channel_check_offers(const pcf_channel *channel, const char *user,
                                     pcf_error *error) {
     if (channel->transport.offer) return PCF_OK;

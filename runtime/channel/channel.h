@@ -65,6 +65,12 @@ PCF_MUST_CHECK pcf_status pcf_channel_produce(pcf_channel *channel, pcf_error *e
 PCF_MUST_CHECK pcf_status pcf_channel_send_until(pcf_channel *channel, uint64_t total,
                                                  pcf_error *error);
 
+// Both parties send at once: neither waits to write until it has read all of the other's message.
+// Every earlier write must have been flushed, and the transport must take offers.
+PCF_MUST_CHECK pcf_status pcf_channel_exchange(pcf_channel *channel, const void *own,
+                                               size_t own_size, void *peers, size_t peer_size,
+                                               pcf_error *error);
+
 // PCF_BAD_INPUT, saying that `user` needs them, if the transport takes no offers.
 PCF_MUST_CHECK pcf_status pcf_channel_check_offers(const pcf_channel *channel, const char *user,
                                                    pcf_error *error);

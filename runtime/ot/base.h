@@ -9,12 +9,13 @@
 #include "runtime/base/block.h"
 #include "runtime/base/parallel.h"
 #include "runtime/channel/channel.h"
+#include "runtime/ot/curve.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-enum { PCF_BASE_OTS = 128, PCF_POINT_SIZE = 65, PCF_SCALAR_SIZE = 32 };
+enum { PCF_BASE_OTS = 128 };
 
 // The receiver's one message.
 enum { PCF_BASE_BYTES = PCF_BASE_OTS * PCF_POINT_SIZE };

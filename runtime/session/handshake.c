@@ -17,7 +17,8 @@ typedef struct preamble {
 
 typedef struct hello {
     uint32_t interpreter_version;
-    uint16_t role;
+    uint8_t role;
+    uint8_t security;
     uint8_t is_later_run; // of its session
     uint8_t is_gates_only;
     uint8_t program_hash[PCF_SHA256_SIZE];
@@ -102,6 +103,12 @@ static pcf_status compare_hellos(const hello *own, const hello *peer, pcf_error 
                         "one party starts a session while the other goes on with an earlier one");
     if (memcmp(peer->program_hash, own->program_hash, sizeof own->program_hash) != 0)
         return fail_program(own, peer, error);
+    if (peer->security != own->security)
+        return pcf_fail(
+            error, PCF_PEER_FAULT,
+            "%s has --security malicious and %s does not: give it to both or to neither",
+            own->security == PCF_MALICIOUS ? "this party" : "the peer",
+            own->security == PCF_MALICIOUS ? "the peer" : "this party");
     if (memcmp(peer->backend, own->backend, sizeof own->backend) != 0)
         return fail_backend(own, peer, error);
     if (peer->backend_version != own->backend_version)
@@ -158,7 +165,8 @@ pcf_status pcf_shake_hands(const pcf_terms *terms, pcf_channel *channel, const u
     assert(terms->role == PCF_PARTY_ALICE || terms->role == PCF_PARTY_BOB);
     const pcf_job *job = terms->job;
     hello own = {.interpreter_version = PCF_INTERPRETER_VERSION,
-                 .role = (uint16_t)terms->role,
+                 .role = (uint8_t)terms->role,
+                 .security = (uint8_t)terms->protocol->security,
                  .is_later_run = !greeting,
                  .is_gates_only = pcf_job_is_gates_only(job),
                  .backend_version = terms->protocol->version};

@@ -81,8 +81,9 @@ pcf_parties pcf_session_role(const pcf_session *session) {
 }
 
 void pcf_fit_job(pcf_job *job, const pcf_protocol *protocol) {
-    if (!protocol->has_words) pcf_job_set_gates_only(job, true);
-    pcf_job_set_shares_wires(job, protocol->shares_wires);
+    bool distrusts = protocol->security == PCF_MALICIOUS;
+    if (!protocol->has_words || distrusts) pcf_job_set_gates_only(job, true);
+    pcf_job_set_traits(job, (pcf_traits){protocol->shares_wires, distrusts});
 }
 
 static pcf_status shake_hands(pcf_session *self, const pcf_run *run, pcf_error *error) {

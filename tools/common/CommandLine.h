@@ -1,6 +1,7 @@
 // What the commands that use CLI11 share. It is slow to compile, so only their main files have it.
 #pragma once
 
+#include "libpcf/protocol.h"
 #include "support/Error.h"
 #include "support/Files.h"
 #include "support/Text.h"
@@ -18,6 +19,18 @@ constexpr const char *threatModel =
 inline void addGatesOnly(CLI::App &command, bool &isGatesOnly) {
     command.add_flag("--gates-only", isGatesOnly,
                      "Make gates of everything but PCF_AT_* functions");
+}
+
+inline void addSecurity(CLI::App &command, pcf_security &security) {
+    command
+        .add_option_function<std::string>(
+            "--security",
+            [&security](const std::string &level) {
+                security = level == "malicious" ? PCF_MALICIOUS : PCF_SEMI_HONEST;
+            },
+            "Trust the peer to follow the protocol (the default), or catch a cheat")
+        ->check(CLI::IsMember({"semi-honest", "malicious"}).description(""))
+        ->type_name("semi-honest|malicious");
 }
 
 // Names the subcommand if there is one, as only its own help lists its options.

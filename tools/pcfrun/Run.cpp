@@ -200,6 +200,7 @@ void checkDestinations(const RunOptions &options) {
 
 void run(const RunOptions &options) {
     const pcf_protocol *protocol = findProtocol(options.backend);
+    call(pcf_protocol_secure, &protocol, options.security);
     checkDestinations(options);
     Runner(options, protocol).run();
 }

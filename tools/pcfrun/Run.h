@@ -17,6 +17,7 @@ struct RunOptions {
     InputSources inputs;
     std::optional<uint64_t> seed; // only for a simulation
     std::string backend = PCF_DEFAULT_BACKEND;
+    pcf_security security = PCF_SEMI_HONEST;
     bool isGatesOnly = false;
     std::map<pcf_limit, uint64_t> limits; // 0 where one is off
     PeerOptions peer;

@@ -95,6 +95,7 @@ void addPeerOptions(CLI::App &app, RunOptions &options) {
     app.add_option("--backend", options.backend,
                    "The protocol (default " PCF_DEFAULT_BACKEND "), or a plug-in")
         ->type_name(backends + "PATH");
+    addSecurity(app, options.security);
     addGatesOnly(app, options.isGatesOnly);
 }
 

@@ -5,7 +5,6 @@
 #include "runtime/backends/gmw/bit_string.h"
 #include "runtime/base/crypto.h"
 #include "runtime/base/failure.h"
-#include "runtime/base/parallel.h"
 #include "runtime/channel/channel.h"
 
 #include <stdlib.h>
@@ -40,33 +39,6 @@ size_t pcf_layer_bytes(const pcf_layer *layer) {
     return 2 * pcf_words_for(layer->count) * sizeof *layer->left;
 }
 
-typedef struct message {
-    pcf_channel *channel;
-    const uint8_t *unsent;
-    size_t size;
-} message;
-
-static pcf_status write_piece(void *state, pcf_error *error) {
-    message *self = state;
-    size_t size = pcf_smaller(self->size, PCF_CHANNEL_BUFFER_SIZE);
-    PCF_TRY(pcf_channel_write(self->channel, self->unsent, size, error));
-    self->unsent += size;
-    self->size -= size;
-    return PCF_OK;
-}
-
-// Both parties send at once. Neither waits to write until it has read all of the other's message.
-static pcf_status exchange(pcf_channel *channel, const void *own, void *peers, size_t size,
-                           pcf_error *error) {
-    message outgoing = {channel, own, size};
-    uint64_t total = pcf_channel_bytes_sent(channel) + size; // every other write has been flushed
-    pcf_channel_set_producer(channel, write_piece, &outgoing);
-    pcf_status status = pcf_channel_read(channel, peers, size, error);
-    if (status == PCF_OK) status = pcf_channel_send_until(channel, total, error);
-    pcf_channel_set_producer(channel, NULL, NULL);
-    return status;
-}
-
 pcf_status pcf_layer_multiply(pcf_layer *layer, pcf_triples *triples, bool adds_constants,
                               pcf_channel *channel, pcf_error *error) {
     size_t words = pcf_words_for(layer->count);
@@ -77,7 +49,8 @@ pcf_status pcf_layer_multiply(pcf_layer *layer, pcf_triples *triples, bool adds_
         layer->right[i] ^= triple.b[i];
     }
     uint64_t *peer_left = string(layer, PEER_LEFT), *peer_right = string(layer, PEER_RIGHT);
-    PCF_TRY(exchange(channel, layer->left, peer_left, pcf_layer_bytes(layer), error));
+    size_t size = pcf_layer_bytes(layer);
+    PCF_TRY(pcf_channel_exchange(channel, layer->left, size, peer_left, size, error));
     uint64_t constants = adds_constants ? UINT64_MAX : 0;
     for (size_t i = 0; i < words; i++) {
         uint64_t d = layer->left[i] ^ peer_left[i], e = layer->right[i] ^ peer_right[i];

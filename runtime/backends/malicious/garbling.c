@@ -1,0 +1,252 @@
+// AND number n hashes its left label with the tweak 2n, and its right with 2n + 1. Figure 18 gives
+// both the same one, which would leak the offset at an AND of a wire with itself.
+//
+// For each step Alice sends two blocks for each AND, and then the lowest bits of their labels for
+// 0.
+#include "runtime/backends/malicious/garbling.h"
+
+#include <openssl/crypto.h>
+
+enum { MOST_ROWS = 2 * PCF_MOST_STEP_ANDS };
+
+// The ANDs of a step.
+typedef struct and_step {
+    const pcf_gate *gates;
+    size_t first, count;
+    pcf_block128 operands[MOST_ROWS + PCF_HASH_SPILL], hashes[2][MOST_ROWS + PCF_HASH_SPILL];
+    pcf_block128 tables[MOST_ROWS + 1];
+    uint8_t colours[PCF_MOST_STEP_ANDS];
+} and_step;
+
+static size_t message_size(const and_step *step) {
+    return 2 * step->count * sizeof *step->tables + pcf_packed_size(step->count);
+}
+
+static uint8_t *packed_colours(and_step *step) {
+    return (uint8_t *)(step->tables + 2 * step->count);
+}
+
+static uint8_t masked_bit(const uint8_t *masked, pcf_bit bit) {
+    return masked[pcf_bit_wire(bit)] ^ (bit & 1);
+}
+
+// Alice's label for 0 changes with a negation, and Bob's label does not.
+static pcf_block128 negation_of(const pcf_dialogue *dialogue) {
+    return pcf_is_alice(dialogue) ? dialogue->offset : (pcf_block128){0, 0};
+}
+
+static pcf_status hash_operands(const pcf_masked_circuit *self, and_step *step, pcf_error *error) {
+    const pcf_dialogue *dialogue = &self->dialogue;
+    const pcf_block128 *labels = self->labels.bytes, added[] = {{0, 0}, negation_of(dialogue)};
+    for (size_t i = 0; i < step->count; i++) {
+        pcf_gate gate = step->gates[i];
+        step->operands[2 * i] = labels[pcf_bit_wire(gate.left)] ^ added[gate.left & 1];
+        step->operands[2 * i + 1] = labels[pcf_bit_wire(gate.right)] ^ added[gate.right & 1];
+    }
+    pcf_hashing work = {.first_tweak = 2 * (self->and_count + step->first),
+                        .rows = step->operands,
+                        .count = 2 * step->count,
+                        .offset = pcf_is_alice(dialogue) ? &dialogue->offset : NULL,
+                        .pads = {step->hashes[0], step->hashes[1]}};
+    return pcf_dialogue_hash(dialogue, PCF_TWEAKS_OF_GATES, work, error);
+}
+
+static void set_label(pcf_masked_circuit *self, const and_step *step, size_t i,
+                      pcf_block128 label) {
+    ((pcf_block128 *)self->labels.bytes)[pcf_bit_wire(step->gates[i].out)] = label;
+    ((pcf_block128 *)self->gate_labels.bytes)[step->first + i] = label;
+}
+
+// Steps 6 and 7.
+static pcf_status garble(pcf_masked_circuit *self, and_step *step, pcf_error *error) {
+    pcf_dialogue *dialogue = &self->dialogue;
+    const pcf_shares left = self->operand_masks.all;
+    const pcf_shares right = pcf_shares_from(left, self->chunk.and_count);
+    PCF_TRY(hash_operands(self, step, error));
+    for (size_t i = 0, number = step->first; i < step->count; i++, number++) {
+        const pcf_block128 *zero = step->hashes[0] + 2 * i, *one = step->hashes[1] + 2 * i;
+        step->tables[2 * i] =
+            zero[0] ^ one[0] ^ pcf_times_offset(dialogue, pcf_share_at(right, number));
+        step->tables[2 * i + 1] = zero[1] ^ one[1] ^ step->operands[2 * i] ^
+                                  pcf_times_offset(dialogue, pcf_share_at(left, number));
+        pcf_block128 label =
+            zero[0] ^ zero[1] ^ pcf_times_offset(dialogue, pcf_share_at(self->triples.c, number));
+        set_label(self, step, i, label);
+        step->colours[i] = label[0] & 1;
+    }
+    pcf_pack_bits(step->colours, step->count, packed_colours(step));
+    return pcf_dialogue_send(dialogue, PCF_MESSAGE_GATE_TABLES, step->tables, message_size(step),
+                             error);
+}
+
+// Step 10.
+static pcf_status evaluate(pcf_masked_circuit *self, and_step *step, pcf_error *error) {
+    size_t count = self->chunk.and_count;
+    const pcf_block128 *macs = self->operand_masks.all.macs;
+    uint8_t *masked = self->masked.bytes, *operand_bits = self->operand_bits.bytes;
+    PCF_TRY(hash_operands(self, step, error));
+    PCF_TRY(pcf_channel_read(self->dialogue.channel, step->tables, message_size(step), error));
+    pcf_unpack_bits(packed_colours(step), step->count, step->colours);
+    for (size_t i = 0, number = step->first; i < step->count; i++, number++) {
+        pcf_gate gate = step->gates[i];
+        uint8_t left = operand_bits[number] = masked_bit(masked, gate.left);
+        uint8_t right = operand_bits[count + number] = masked_bit(masked, gate.right);
+        pcf_block128 label =
+            step->hashes[0][2 * i] ^ step->hashes[0][2 * i + 1] ^ self->triples.c.macs[number] ^
+            pcf_block_if(left, step->tables[2 * i] ^ macs[count + number]) ^
+            pcf_block_if(right, step->tables[2 * i + 1] ^ macs[number] ^ step->operands[2 * i]);
+        set_label(self, step, i, label);
+        masked[pcf_bit_wire(gate.out)] = ((uint8_t *)self->masked_gates.bytes)[number] =
+            step->colours[i] ^ (label[0] & 1);
+    }
+    return PCF_OK;
+}
+
+// These two take the inputs and XORs of a step, and return its first AND.
+
+static const pcf_gate *spread_labels(pcf_masked_circuit *self, const pcf_chunk_step *step,
+                                     const pcf_gate *gate) {
+    pcf_block128 *labels = self->labels.bytes;
+    const pcf_block128 *inputs = self->input_labels.bytes;
+    const pcf_block128 added[] = {{0, 0}, negation_of(&self->dialogue)};
+    for (const pcf_gate *end = gate + step->input_count; gate < end; gate++)
+        labels[pcf_bit_wire(gate->out)] = inputs[pcf_input_number(&self->chunk, *gate)];
+    for (const pcf_gate *end = gate + step->xor_count; gate < end; gate++)
+        labels[pcf_bit_wire(gate->out)] = labels[pcf_bit_wire(gate->left)] ^
+                                          labels[pcf_bit_wire(gate->right)] ^ added[gate->left & 1];
+    return gate;
+}
+
+static const pcf_gate *spread_masked_bits(pcf_masked_circuit *self, const pcf_chunk_step *step,
+                                          const pcf_gate *gate) {
+    uint8_t *masked = self->masked.bytes;
+    const uint8_t *inputs = self->masked_inputs.bytes;
+    for (const pcf_gate *end = gate + step->input_count; gate < end; gate++)
+        masked[pcf_bit_wire(gate->out)] = inputs[pcf_input_number(&self->chunk, *gate)];
+    for (const pcf_gate *end = gate + step->xor_count; gate < end; gate++)
+        masked[pcf_bit_wire(gate->out)] =
+            masked_bit(masked, gate->left) ^ masked[pcf_bit_wire(gate->right)];
+    return gate;
+}
+
+static pcf_status run_steps(pcf_masked_circuit *self, and_step *ands, pcf_error *error) {
+    const pcf_chunk *chunk = &self->chunk;
+    bool is_alice = pcf_is_alice(&self->dialogue);
+    ands->gates = chunk->gates;
+    for (const pcf_chunk_step *step = chunk->steps; step < chunk->steps + chunk->step_count;
+         step++) {
+        if (!is_alice) spread_masked_bits(self, step, ands->gates);
+        ands->gates = spread_labels(self, step, ands->gates);
+        ands->count = step->and_count;
+        if (ands->count > 0) PCF_TRY((is_alice ? garble : evaluate)(self, ands, error));
+        ands->gates += ands->count;
+        ands->first += ands->count;
+    }
+    return pcf_channel_flush(self->dialogue.channel, error);
+}
+
+// Checks
+
+// Alice finds every masked bit from those of the inputs and the ANDs.
+static void follow_bob(pcf_masked_circuit *self) {
+    const pcf_chunk *chunk = &self->chunk;
+    uint8_t *masked = self->masked.bytes, *operand_bits = self->operand_bits.bytes;
+    const uint8_t *outputs = self->masked_gates.bytes;
+    const pcf_gate *gate = chunk->gates;
+    size_t number = 0, count = chunk->and_count;
+    for (const pcf_chunk_step *step = chunk->steps; step < chunk->steps + chunk->step_count;
+         step++) {
+        gate = spread_masked_bits(self, step, gate);
+        for (const pcf_gate *end = gate + step->and_count; gate < end; gate++, number++) {
+            operand_bits[number] = masked_bit(masked, gate->left);
+            operand_bits[count + number] = masked_bit(masked, gate->right);
+            masked[pcf_bit_wire(gate->out)] = outputs[number];
+        }
+    }
+}
+
+static pcf_status hash_labels(const pcf_masked_circuit *self, uint8_t *hash, pcf_error *error) {
+    return pcf_oracle(self->dialogue.id, PCF_ORACLE_LABELS, self->gate_labels.bytes,
+                      self->chunk.and_count * sizeof(pcf_block128), hash, error);
+}
+
+// Step 13. At an AND that is right, the operands' product XOR the output is 0. Alice's MAC on her
+// share of that is then equal to Bob's share of it times his offset.
+static pcf_status hash_errors(pcf_masked_circuit *self, const pcf_block128 *challenge,
+                              pcf_block128 *hash, pcf_error *error) {
+    const pcf_dialogue *dialogue = &self->dialogue;
+    size_t count = self->chunk.and_count;
+    const uint8_t *bits = self->operand_bits.bytes, *outputs = self->masked_gates.bytes;
+    const pcf_shares operands = self->operand_masks.all;
+    pcf_block128 *rows = self->gate_labels.bytes; // which have been hashed
+    for (size_t i = 0; i < count; i++) {
+        uint8_t left = bits[i], right = bits[count + i];
+        pcf_signed_share crossed =
+            pcf_share_xor(pcf_share_if(left, pcf_share_at(operands, count + i)),
+                          pcf_share_if(right, pcf_share_at(operands, i)));
+        pcf_signed_share wrong =
+            pcf_share_plus(dialogue, pcf_share_xor(crossed, pcf_share_at(self->triples.c, i)),
+                           (left & right) ^ outputs[i]);
+        rows[i] = pcf_is_alice(dialogue) ? wrong.mac : pcf_times_offset(dialogue, wrong);
+    }
+    return pcf_universal_hash(challenge, rows, count * sizeof *rows, hash, error);
+}
+
+static size_t claim_size(const pcf_masked_circuit *self) {
+    return sizeof(pcf_gate_claim) + pcf_packed_size(self->chunk.and_count);
+}
+
+// Her proof would tell him of her masks unless his bits are right, so it waits for step 12.
+static pcf_status check_as_alice(pcf_masked_circuit *self, pcf_error *error) {
+    pcf_dialogue *dialogue = &self->dialogue;
+    PCF_TRY(pcf_buffer_reserve(&dialogue->peers, claim_size(self), error));
+    pcf_gate_claim *claim = dialogue->peers.bytes;
+    PCF_TRY(pcf_dialogue_trade(dialogue, PCF_MESSAGE_MASKED_GATES, NULL, 0, claim, claim_size(self),
+                               error));
+    uint8_t *outputs = self->masked_gates.bytes, expected[PCF_SHA256_SIZE];
+    pcf_block128 *labels = self->gate_labels.bytes, proof;
+    pcf_unpack_bits((const uint8_t *)(claim + 1), self->chunk.and_count, outputs);
+    for (size_t i = 0; i < self->chunk.and_count; i++)
+        labels[i] ^= pcf_block_if(outputs[i], dialogue->offset);
+    PCF_TRY(hash_labels(self, expected, error));
+    bool is_right = CRYPTO_memcmp(expected, claim->label_hash, sizeof expected) == 0;
+    PCF_TRY(pcf_dialogue_require(dialogue, PCF_CHECK_LABELS, is_right, error));
+    follow_bob(self);
+    PCF_TRY(hash_errors(self, &claim->challenge, &proof, error));
+    return pcf_dialogue_trade(dialogue, PCF_MESSAGE_GATE_PROOF, &proof, sizeof proof, NULL, 0,
+                              error);
+}
+
+static pcf_status check_as_bob(pcf_masked_circuit *self, pcf_error *error) {
+    pcf_dialogue *dialogue = &self->dialogue;
+    PCF_TRY(pcf_buffer_reserve(&dialogue->own, claim_size(self), error));
+    pcf_gate_claim *claim = dialogue->own.bytes;
+    PCF_TRY(hash_labels(self, claim->label_hash, error));
+    PCF_TRY(pcf_random_bytes(&claim->challenge, sizeof claim->challenge, error));
+    pcf_pack_bits(self->masked_gates.bytes, self->chunk.and_count, (uint8_t *)(claim + 1));
+    PCF_TRY(pcf_dialogue_trade(dialogue, PCF_MESSAGE_MASKED_GATES, claim, claim_size(self), NULL, 0,
+                               error));
+    pcf_block128 expected, proof;
+    PCF_TRY(hash_errors(self, &claim->challenge, &expected, error));
+    PCF_TRY(
+        pcf_dialogue_trade(dialogue, PCF_MESSAGE_GATE_PROOF, NULL, 0, &proof, sizeof proof, error));
+    return pcf_dialogue_require(dialogue, PCF_CHECK_GATES,
+                                CRYPTO_memcmp(&expected, &proof, sizeof proof) == 0, error);
+}
+
+pcf_status pcf_run_gates(pcf_masked_circuit *self, pcf_error *error) {
+    size_t count = self->chunk.and_count;
+    PCF_TRY(pcf_buffer_reserve(&self->gate_labels, count * sizeof(pcf_block128), error));
+    PCF_TRY(pcf_buffer_reserve(&self->masked_gates, count, error));
+    and_step ands = {0};
+    pcf_status status = run_steps(self, &ands, error);
+    OPENSSL_cleanse(&ands, sizeof ands);
+    PCF_TRY(status);
+    self->and_count += count;
+    if (count == 0) {
+        if (pcf_is_alice(&self->dialogue)) follow_bob(self);
+        return PCF_OK;
+    }
+    self->dialogue.flights++; // the tables'
+    return (pcf_is_alice(&self->dialogue) ? check_as_alice : check_as_bob)(self, error);
+}

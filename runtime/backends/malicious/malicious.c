@@ -1,0 +1,144 @@
+#include "runtime/backends/malicious/malicious.h"
+
+#include "runtime/backends/garbling/engine.h"
+#include "runtime/backends/malicious/commitment.h"
+#include "runtime/backends/malicious/garbling.h"
+#include "runtime/backends/malicious/masks.h"
+#include "runtime/backends/malicious/predict.h"
+#include "runtime/base/failure.h"
+
+#include <stdlib.h>
+
+enum { NONCE_SIZE = 32 };
+
+typedef struct malicious {
+    uint8_t nonces[2][NONCE_SIZE]; // Alice's greeting and Bob's
+    bool has_keys;
+    pcf_mint mint;
+    pcf_bank bank;
+    pcf_masked_circuit circuit;
+} malicious;
+
+static pcf_status make_keys(malicious *self, pcf_error *error) {
+    pcf_dialogue *dialogue = &self->circuit.dialogue;
+    self->has_keys = true;
+    PCF_TRY(pcf_random_bytes(&dialogue->offset, sizeof dialogue->offset, error));
+    dialogue->offset &= (pcf_block128){~UINT64_C(1), UINT64_MAX};
+    dialogue->offset |= (pcf_block128){pcf_is_alice(dialogue), 0};
+    PCF_TRY(pcf_trade_committed(dialogue, PCF_MESSAGE_HASH_KEY, NULL, NULL, 0, &dialogue->hash_key,
+                                error));
+    return pcf_mint_start(&self->mint, dialogue, error);
+}
+
+static pcf_status reserve_places(pcf_masked_circuit *circuit, pcf_error *error) {
+    size_t count = circuit->chunk.place_count;
+    if (count <= circuit->place_capacity) return PCF_OK;
+    count = circuit->place_capacity = count + count / 8;
+    PCF_TRY(pcf_shares_reserve(&circuit->masks, count, error));
+    PCF_TRY(pcf_buffer_reserve(&circuit->labels, count * sizeof(pcf_block128), error));
+    return pcf_buffer_reserve(&circuit->masked, count, error);
+}
+
+// A chunk ends where the bank does, so that its triples are all of one batch.
+static pcf_status run_chunk(void *state, pcf_error *error) {
+    malicious *self = state;
+    pcf_masked_circuit *circuit = &self->circuit;
+    pcf_chunk *chunk = &circuit->chunk;
+    if (!self->has_keys) PCF_TRY(make_keys(self, error));
+    PCF_TRY(reserve_places(circuit, error));
+    if (chunk->and_count > 0)
+        PCF_TRY(pcf_bank_take(&self->bank, &self->mint, &circuit->dialogue, chunk->and_count,
+                              &circuit->triples, error));
+    if (pcf_input_count(chunk) > 0) {
+        PCF_TRY(pcf_mint_shares(&self->mint, &circuit->dialogue, pcf_input_count(chunk),
+                                &circuit->input_masks, error));
+        PCF_TRY(pcf_mask_inputs(circuit, error));
+    }
+    PCF_TRY(pcf_mask_gates(circuit, error));
+    PCF_TRY(pcf_run_gates(circuit, error));
+    pcf_chunk_clear(chunk, self->bank.left > 0 ? self->bank.left : PCF_LARGEST_BATCH);
+    return PCF_OK;
+}
+
+static pcf_chunk *chunk_of(void *state) {
+    return &((malicious *)state)->circuit.chunk;
+}
+
+static pcf_status reserve(void *state, uint32_t count, pcf_error *error) {
+    (void)error;
+    pcf_chunk_reserve(chunk_of(state), count);
+    return PCF_OK;
+}
+
+static pcf_status input(void *state, pcf_parties owner, const pcf_bit *bits, size_t count,
+                        const uint8_t *values, pcf_error *error) {
+    return pcf_chunk_add_inputs(chunk_of(state), owner, bits, count, values, error);
+}
+
+static pcf_status run(void *state, const pcf_batch *batches, size_t count, pcf_error *error) {
+    for (size_t i = 0; i < count; i++)
+        PCF_TRY(pcf_chunk_add_batch(chunk_of(state), &batches[i], error));
+    return PCF_OK;
+}
+
+static pcf_status reveal(void *state, pcf_parties recipients, const pcf_bit *bits, size_t count,
+                         uint8_t *values, pcf_error *error) {
+    PCF_TRY(run_chunk(state, error));
+    return pcf_unmask(&((malicious *)state)->circuit, recipients, bits, count, values, error);
+}
+
+static pcf_status start(void *state, const uint8_t *peer_greeting, pcf_error *error) {
+    malicious *self = state;
+    pcf_dialogue *dialogue = &self->circuit.dialogue;
+    memcpy(self->nonces[pcf_is_alice(dialogue)], peer_greeting, NONCE_SIZE);
+    return pcf_sha256(self->nonces, sizeof self->nonces, dialogue->id, error);
+}
+
+static uint64_t count_ots(const void *state) {
+    return 2 * ((const malicious *)state)->mint.made;
+}
+
+static void itemize(void *state, const pcf_workload *workload, pcf_traffic *traffic) {
+    pcf_malicious_itemize(workload, traffic);
+    traffic->round_trips = ((malicious *)state)->circuit.dialogue.flights / 2;
+}
+
+static void close_party(void *state) {
+    malicious *self = state;
+    pcf_masked_circuit *c = &self->circuit;
+    pcf_mint_free(&self->mint);
+    pcf_bank_free(&self->bank);
+    pcf_dialogue_close(&c->dialogue);
+    pcf_chunk_close(&c->chunk);
+    pcf_share_store *stores[] = {&c->masks, &c->input_masks, &c->operand_masks, &c->differences};
+    for (size_t i = 0; i < sizeof stores / sizeof(pcf_share_store *); i++)
+        pcf_shares_free(stores[i]);
+    pcf_buffer *buffers[] = {&c->labels,       &c->masked,      &c->input_labels, &c->masked_inputs,
+                             &c->operand_bits, &c->gate_labels, &c->masked_gates};
+    for (size_t i = 0; i < sizeof buffers / sizeof(pcf_buffer *); i++) pcf_buffer_free(buffers[i]);
+    pcf_wipe_and_free(self, sizeof *self);
+}
+
+pcf_status pcf_malicious_open(pcf_parties role, pcf_channel *channel, pcf_party *party,
+                              pcf_error *error) {
+    PCF_TRY(pcf_channel_check_offers(channel, "malicious security", error));
+    malicious *self = calloc(1, sizeof *self);
+    if (!self) return pcf_fail_memory(error);
+    self->circuit.dialogue =
+        (pcf_dialogue){.role = role, .channel = channel, .hash = pcf_path_at(0)->hash};
+    self->circuit.chunk =
+        (pcf_chunk){.run = run_chunk, .state = self, .most_ands = PCF_LARGEST_BATCH};
+    *party = (pcf_party){
+        .backend =
+            {.state = self, .reserve = reserve, .input = input, .run = run, .reveal = reveal},
+        .start = start,
+        .count_ots = count_ots,
+        .close = close_party,
+        .itemize = itemize,
+    };
+    pcf_status status = pcf_chunk_open(&self->circuit.chunk, error);
+    if (status == PCF_OK) status = pcf_random_bytes(party->greeting, NONCE_SIZE, error);
+    memcpy(self->nonces[role == PCF_PARTY_BOB], party->greeting, NONCE_SIZE);
+    if (status != PCF_OK) close_party(self);
+    return status;
+}

@@ -1,0 +1,227 @@
+// The store holds every leaky triple's a, then their b, then their r, which becomes c, and then the
+// masks. Each of the first three has a row for each place in a bucket. The first row takes in the
+// others.
+#include "runtime/backends/malicious/triples.h"
+
+#include "runtime/backends/malicious/commitment.h"
+
+#include <assert.h>
+#include <openssl/crypto.h>
+
+enum { PIECE = 256 }; // triples hashed at once
+
+// With l buckets of B, a cheat learns of a triple with chance (2B + 1) / l^(B - 1) at most (theorem
+// 5): 2^-44.0, 2^-40.5 and 2^-41.8. Each count is a power of two, up to 2^16.
+static const pcf_batch_plan plans[] = {{1 << 8, 7}, {1 << 11, 5}, {PCF_LARGEST_BATCH, 4}};
+
+// A run that keeps coming back for a few soon gets the batches that cost least for each.
+pcf_batch_plan pcf_plan_batch(uint64_t needed, uint64_t made) {
+    const pcf_batch_plan *plan = plans;
+    while (plan->count < PCF_LARGEST_BATCH && (plan->count < needed || plan->count < made / 4))
+        plan++;
+    return *plan;
+}
+
+static size_t leaky_count(pcf_batch_plan plan) {
+    return plan.count * plan.bucket_size;
+}
+
+size_t pcf_batch_bytes(pcf_batch_plan plan) {
+    size_t leaky = leaky_count(plan);
+    return pcf_mint_bytes(pcf_shares_in_batch(plan)) + leaky * sizeof(pcf_block128) +
+           pcf_packed_size(leaky) + PCF_SHA256_SIZE + (size_t)2 * PCF_COMMITMENT_BYTES +
+           pcf_opening_size(leaky - plan.count);
+}
+
+static pcf_triple_run triples_from(const pcf_bank *bank, size_t first) {
+    pcf_shares all = pcf_shares_from(bank->store.all, first);
+    size_t leaky = leaky_count(bank->plan);
+    return (pcf_triple_run){all, pcf_shares_from(all, leaky), pcf_shares_from(all, 2 * leaky),
+                            pcf_shares_from(all, 3 * leaky)};
+}
+
+// Leaky triples. The two parties' `sums` add up to (ab XOR r) times the sum of their offsets, whose
+// lowest bit is 1.
+
+typedef struct pads {
+    pcf_block128 at[2][PIECE + PCF_HASH_SPILL];
+} pads;
+
+// The two parties' add up to the secret times the sum of their offsets.
+static pcf_block128 times_both_offsets(const pcf_dialogue *dialogue, pcf_signed_share share) {
+    return pcf_times_offset(dialogue, share) ^ share.mac;
+}
+
+static uint64_t series_of(pcf_parties key_holder) {
+    return key_holder == PCF_PARTY_ALICE ? PCF_TWEAKS_OF_ALICES_KEYS : PCF_TWEAKS_OF_BOBS_KEYS;
+}
+
+// Steps 4 and 5, as far as they need nothing from the peer.
+static pcf_status make_tables(pcf_bank *bank, const pcf_dialogue *dialogue, pads *hashed,
+                              pcf_block128 *tables, pcf_error *error) {
+    for (size_t first = 0; first < leaky_count(bank->plan); first += PIECE) {
+        const pcf_triple_run t = triples_from(bank, first);
+        pcf_block128 *sums = (pcf_block128 *)bank->sums.bytes + first;
+        pcf_hashing work = {.first_tweak = bank->leaky_made + first,
+                            .rows = t.a.keys,
+                            .count = PIECE,
+                            .offset = &dialogue->offset,
+                            .pads = {hashed->at[0], hashed->at[1]}};
+        PCF_TRY(pcf_dialogue_hash(dialogue, series_of(dialogue->role), work, error));
+        for (size_t i = 0; i < PIECE; i++) {
+            pcf_block128 b = times_both_offsets(dialogue, pcf_share_at(t.b, i));
+            tables[first + i] = hashed->at[0][i] ^ hashed->at[1][i] ^ b;
+            sums[i] = hashed->at[0][i] ^ pcf_block_if(t.a.bits[i], b) ^
+                      times_both_offsets(dialogue, pcf_share_at(t.c, i));
+        }
+    }
+    return PCF_OK;
+}
+
+// The rest of step 5.
+static pcf_status use_tables(pcf_bank *bank, const pcf_dialogue *dialogue, pads *hashed,
+                             const pcf_block128 *tables, pcf_error *error) {
+    for (size_t first = 0; first < leaky_count(bank->plan); first += PIECE) {
+        const pcf_shares a = triples_from(bank, first).a;
+        pcf_block128 *sums = (pcf_block128 *)bank->sums.bytes + first;
+        uint8_t *bits = (uint8_t *)bank->bits.bytes + first;
+        pcf_hashing work = {.first_tweak = bank->leaky_made + first,
+                            .rows = a.macs,
+                            .count = PIECE,
+                            .pads = {hashed->at[0]}};
+        PCF_TRY(
+            pcf_dialogue_hash(dialogue, series_of(dialogue->role ^ PCF_PARTY_BOTH), work, error));
+        for (size_t i = 0; i < PIECE; i++) {
+            sums[i] ^= hashed->at[0][i] ^ pcf_block_if(a.bits[i], tables[first + i]);
+            bits[i] = sums[i][0] & 1;
+        }
+    }
+    return PCF_OK;
+}
+
+static pcf_status trade_tables(pcf_bank *bank, pcf_dialogue *dialogue, pcf_error *error) {
+    size_t size = leaky_count(bank->plan) * sizeof(pcf_block128);
+    PCF_TRY(pcf_buffer_reserve(&bank->sums, size, error));
+    PCF_TRY(pcf_buffer_reserve(&bank->bits, leaky_count(bank->plan), error));
+    PCF_TRY(pcf_buffer_reserve(&dialogue->own, size, error));
+    PCF_TRY(pcf_buffer_reserve(&dialogue->peers, size, error));
+    void *own = dialogue->own.bytes, *peers = dialogue->peers.bytes;
+    pads hashed;
+    pcf_status status = make_tables(bank, dialogue, &hashed, own, error);
+    if (status == PCF_OK)
+        status =
+            pcf_dialogue_trade(dialogue, PCF_MESSAGE_TRIPLE_TABLES, own, size, peers, size, error);
+    if (status == PCF_OK) status = use_tables(bank, dialogue, &hashed, peers, error);
+    OPENSSL_cleanse(&hashed, sizeof hashed);
+    return status;
+}
+
+// Steps 6 to 8, and 11. The sums are then equal.
+static pcf_status correct_products(pcf_bank *bank, pcf_dialogue *dialogue, pcf_block128 *hash_key,
+                                   pcf_error *error) {
+    size_t count = leaky_count(bank->plan), size = pcf_packed_size(count);
+    PCF_TRY(pcf_buffer_reserve(&bank->packed, 2 * size, error));
+    uint8_t *own = bank->packed.bytes, *peers = own + size, *bits = bank->bits.bytes;
+    pcf_pack_bits(bits, count, own);
+    PCF_TRY(
+        pcf_trade_committed(dialogue, PCF_MESSAGE_TRIPLE_BITS, own, peers, size, hash_key, error));
+    for (size_t i = 0; i < size; i++) own[i] ^= peers[i];
+    pcf_unpack_bits(own, count, bits);
+    const pcf_shares c = triples_from(bank, 0).c;
+    const pcf_block128 offset = dialogue->offset;
+    pcf_block128 *sums = bank->sums.bytes;
+    for (size_t i = 0; i < count; i++) sums[i] ^= pcf_block_if(bits[i], offset);
+    for (size_t i = 0; i < count; i++)
+        pcf_set_share(c, i, pcf_share_plus(dialogue, pcf_share_at(c, i), bits[i]));
+    return PCF_OK;
+}
+
+// Steps 9 and 10, but the values go through the oracle. A false bit makes them differ by a known
+// multiple of the honest party's offset, which would unlock all that earlier batches have hidden.
+static pcf_status compare_sums(const pcf_bank *bank, pcf_dialogue *dialogue,
+                               const pcf_block128 *hash_key, pcf_block128 *coin, pcf_error *error) {
+    pcf_block128 hash = {0, 0};
+    uint8_t own[PCF_SHA256_SIZE], peers[PCF_SHA256_SIZE];
+    pcf_status status = pcf_universal_hash(hash_key, bank->sums.bytes,
+                                           leaky_count(bank->plan) * sizeof hash, &hash, error);
+    if (status == PCF_OK)
+        status = pcf_oracle(dialogue->id, PCF_ORACLE_TRIPLES | bank->made << 8, &hash, sizeof hash,
+                            own, error);
+    OPENSSL_cleanse(&hash, sizeof hash);
+    PCF_TRY(status);
+    PCF_TRY(pcf_trade_committed(dialogue, PCF_MESSAGE_TRIPLE_DIGEST, own, peers, sizeof own, coin,
+                                error));
+    return pcf_dialogue_require(dialogue, PCF_CHECK_TRIPLES, memcmp(own, peers, sizeof own) == 0,
+                                error);
+}
+
+// Buckets
+
+// Each row after the first is turned by 16 bits of the coin.
+static size_t member_of(pcf_batch_plan plan, const pcf_block128 *coin, size_t row, size_t bucket) {
+    size_t turn = (*coin)[row / 4] >> row % 4 * 16;
+    return row * plan.count + ((bucket - turn) & (plan.count - 1));
+}
+
+static pcf_status combine(pcf_bank *bank, pcf_dialogue *dialogue, const pcf_block128 *coin,
+                          pcf_error *error) {
+    const pcf_batch_plan plan = bank->plan;
+    const pcf_triple_run t = triples_from(bank, 0);
+    for (size_t row = 1; row < plan.bucket_size; row++) {
+        for (size_t bucket = 0; bucket < plan.count; bucket++) {
+            size_t member = member_of(plan, coin, row, bucket);
+            pcf_set_share(t.b, member,
+                          pcf_share_xor(pcf_share_at(t.b, member), pcf_share_at(t.b, bucket)));
+        }
+    }
+    uint8_t *differs = bank->bits.bytes;
+    pcf_shares differences = pcf_shares_from(t.b, plan.count);
+    size_t count = leaky_count(plan) - plan.count;
+    PCF_TRY(pcf_open_shares(dialogue, PCF_MESSAGE_BUCKETS, differences, count, differences, count,
+                            differs + plan.count, error));
+    for (size_t bucket = 0; bucket < plan.count; bucket++) {
+        pcf_signed_share a = pcf_share_at(t.a, bucket), c = pcf_share_at(t.c, bucket);
+        for (size_t row = 1; row < plan.bucket_size; row++) {
+            size_t member = member_of(plan, coin, row, bucket);
+            pcf_signed_share next_a = pcf_share_at(t.a, member);
+            a = pcf_share_xor(a, next_a);
+            c = pcf_share_xor(pcf_share_xor(c, pcf_share_at(t.c, member)),
+                              pcf_share_if(differs[member], next_a));
+        }
+        pcf_set_share(t.a, bucket, a);
+        pcf_set_share(t.c, bucket, c);
+    }
+    return PCF_OK;
+}
+
+static pcf_status make_batch(pcf_bank *bank, pcf_mint *mint, pcf_dialogue *dialogue,
+                             pcf_error *error) {
+    pcf_block128 hash_key, coin;
+    PCF_TRY(pcf_mint_shares(mint, dialogue, pcf_shares_in_batch(bank->plan), &bank->store, error));
+    PCF_TRY(trade_tables(bank, dialogue, error));
+    PCF_TRY(correct_products(bank, dialogue, &hash_key, error));
+    PCF_TRY(compare_sums(bank, dialogue, &hash_key, &coin, error));
+    PCF_TRY(combine(bank, dialogue, &coin, error));
+    bank->leaky_made += leaky_count(bank->plan);
+    bank->made += bank->left = bank->plan.count;
+    return PCF_OK;
+}
+
+pcf_status pcf_bank_take(pcf_bank *bank, pcf_mint *mint, pcf_dialogue *dialogue, size_t count,
+                         pcf_triple_run *taken, pcf_error *error) {
+    if (bank->left == 0) {
+        bank->plan = pcf_plan_batch(count, bank->made);
+        PCF_TRY(make_batch(bank, mint, dialogue, error));
+    }
+    assert(count <= bank->left);
+    *taken = triples_from(bank, bank->plan.count - bank->left);
+    bank->left -= count;
+    return PCF_OK;
+}
+
+void pcf_bank_free(pcf_bank *bank) {
+    pcf_shares_free(&bank->store);
+    pcf_buffer_free(&bank->sums);
+    pcf_buffer_free(&bank->bits);
+    pcf_buffer_free(&bank->packed);
+}
