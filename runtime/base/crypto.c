@@ -9,6 +9,9 @@
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+
+enum { CACHE_LINE = 64, LARGE_PAGE = 2 << 20 };
 
 // Left to itself, OpenSSL looks an algorithm up at each use, which costs more than a short input.
 // One that it lacks stays null, and using that fails.
@@ -55,27 +58,57 @@ pcf_status pcf_oracle(const uint8_t id[PCF_SHA256_SIZE], uint64_t domain, const 
     return status;
 }
 
-pcf_status pcf_universal_hash(const pcf_block128 *key, const void *data, size_t size,
-                              pcf_block128 *hash, pcf_error *error) {
-    assert(size <= INT_MAX);
-    const uint8_t nonce[12] = {0};
-    pthread_once(&fetched, fetch_algorithms);
-    EVP_CIPHER_CTX *cipher = EVP_CIPHER_CTX_new();
-    int written = 0;
-    bool has_run = cipher &&
-                   EVP_EncryptInit_ex(cipher, aes_gcm, NULL, (const uint8_t *)key, nonce) == 1 &&
-                   EVP_EncryptUpdate(cipher, NULL, &written, data, (int)size) == 1 &&
-                   EVP_EncryptFinal_ex(cipher, (uint8_t *)hash, &written) == 1 &&
-                   EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_AEAD_GET_TAG, sizeof *hash, hash) == 1;
-    EVP_CIPHER_CTX_free(cipher);
+static pcf_status check_gmac(bool has_run, pcf_error *error) {
     return has_run ? PCF_OK : pcf_fail_openssl(error, "run GMAC");
 }
 
+pcf_status pcf_universal_start(pcf_universal *self, const pcf_block128 *key, pcf_error *error) {
+    const uint8_t nonce[12] = {0};
+    pthread_once(&fetched, fetch_algorithms);
+    self->cipher = EVP_CIPHER_CTX_new();
+    return check_gmac(self->cipher && EVP_EncryptInit_ex(self->cipher, aes_gcm, NULL,
+                                                         (const uint8_t *)key, nonce) == 1,
+                      error);
+}
+
+pcf_status pcf_universal_add(pcf_universal *self, const void *data, size_t size, pcf_error *error) {
+    assert(size <= INT_MAX);
+    int written = 0;
+    return check_gmac(EVP_EncryptUpdate(self->cipher, NULL, &written, data, (int)size) == 1, error);
+}
+
+pcf_status pcf_universal_finish(pcf_universal *self, pcf_block128 *hash, pcf_error *error) {
+    int written = 0;
+    return check_gmac(
+        EVP_EncryptFinal_ex(self->cipher, (uint8_t *)hash, &written) == 1 &&
+            EVP_CIPHER_CTX_ctrl(self->cipher, EVP_CTRL_AEAD_GET_TAG, sizeof *hash, hash) == 1,
+        error);
+}
+
+void pcf_universal_free(pcf_universal *self) {
+    EVP_CIPHER_CTX_free(self->cipher);
+    self->cipher = NULL;
+}
+
+pcf_status pcf_universal_hash(const pcf_block128 *key, const void *data, size_t size,
+                              pcf_block128 *hash, pcf_error *error) {
+    pcf_universal self = {0};
+    pcf_status status = pcf_universal_start(&self, key, error);
+    if (status == PCF_OK) status = pcf_universal_add(&self, data, size, error);
+    if (status == PCF_OK) status = pcf_universal_finish(&self, hash, error);
+    pcf_universal_free(&self);
+    return status;
+}
+
+// A batch of triples walks megabytes in many places at once, which large pages speed up.
 pcf_status pcf_buffer_reserve(pcf_buffer *buffer, size_t size, pcf_error *error) {
     if (size <= buffer->size) return PCF_OK;
-    void *bytes = calloc(size, 1); // not realloc, which may leave a copy behind
-    if (!bytes) return pcf_fail_memory(error);
+    void *bytes = NULL; // not from realloc, which may leave a copy behind
+    if (posix_memalign(&bytes, size < LARGE_PAGE ? CACHE_LINE : LARGE_PAGE, size) != 0)
+        return pcf_fail_memory(error);
+    if (size >= LARGE_PAGE) (void)madvise(bytes, size, MADV_HUGEPAGE);
     if (buffer->bytes) memcpy(bytes, buffer->bytes, buffer->size);
+    memset((uint8_t *)bytes + buffer->size, 0, size - buffer->size);
     pcf_buffer_free(buffer);
     *buffer = (pcf_buffer){bytes, size};
     return PCF_OK;

@@ -32,6 +32,19 @@ PCF_MUST_CHECK pcf_status pcf_oracle(const uint8_t id[PCF_SHA256_SIZE], uint64_t
 PCF_MUST_CHECK pcf_status pcf_universal_hash(const pcf_block128 *key, const void *data, size_t size,
                                              pcf_block128 *hash, pcf_error *error);
 
+// The same, for data that comes in parts. Zeroed, it is ready to be started or freed.
+typedef struct pcf_universal {
+    EVP_CIPHER_CTX *cipher;
+} pcf_universal;
+
+PCF_MUST_CHECK pcf_status pcf_universal_start(pcf_universal *self, const pcf_block128 *key,
+                                              pcf_error *error);
+PCF_MUST_CHECK pcf_status pcf_universal_add(pcf_universal *self, const void *data, size_t size,
+                                            pcf_error *error);
+PCF_MUST_CHECK pcf_status pcf_universal_finish(pcf_universal *self, pcf_block128 *hash,
+                                               pcf_error *error);
+void pcf_universal_free(pcf_universal *self);
+
 // Secret bytes that grow. Zeroed, it is empty.
 typedef struct pcf_buffer {
     void *bytes;

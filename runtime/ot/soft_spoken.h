@@ -15,14 +15,12 @@
 extern "C" {
 #endif
 
-// One party's streams. Zeroed, it is ready to be seeded or freed.
+// The caller sets the first two, and wipes it.
 typedef struct pcf_soft_side {
-    pcf_prg streams[PCF_TREES][PCF_LEAVES];
+    pcf_leaves leaves;
+    pcf_stream_adder add_streams;
+    uint64_t used; // blocks of each stream
 } pcf_soft_side;
-
-PCF_MUST_CHECK pcf_status pcf_soft_seed(pcf_soft_side *side, const pcf_leaves *leaves,
-                                        pcf_error *error);
-void pcf_soft_free(pcf_soft_side *side);
 
 // The bytes of a string with a bit for each of `count` transfers, a multiple of PCF_TILE_ROWS. It
 // ends with 128 more, which only mask the proof.
@@ -30,35 +28,35 @@ static inline size_t pcf_soft_string_size(size_t count) {
     return count / 8 + sizeof(pcf_block128);
 }
 
-// The rows of some transfers, as 128 such strings.
-typedef struct pcf_columns {
+// Some transfers, as one party sees them.
+typedef struct pcf_soft_batch {
     size_t count;
-    pcf_buffer buffer;
-} pcf_columns;
+    pcf_block128
+        *strings; // the chooser's bits, and then her message; or, for the holder, just that
+    pcf_block128 *columns; // room for the rows before they are transposed
+    pcf_block128 *rows;
+    pcf_block128 challenge; // the holder picks it at random, and shows it once he has her message
+} pcf_soft_batch;
 
-PCF_MUST_CHECK pcf_status pcf_columns_resize(pcf_columns *columns, size_t count, pcf_error *error);
-void pcf_columns_to_rows(const pcf_columns *columns, pcf_block128 *rows);
-
-// Fills PCF_TREES strings. The first has her bits, and the others are her message.
-PCF_MUST_CHECK pcf_status pcf_soft_choose(pcf_soft_side *side, const pcf_columns *columns,
-                                          void *strings, pcf_error *error);
-
-PCF_MUST_CHECK pcf_status pcf_soft_hold(pcf_soft_side *side, const pcf_block128 *offset,
-                                        const void *message, const pcf_columns *columns,
-                                        pcf_error *error);
+// How many blocks the chooser needs for `columns`, and how many the holder does.
+size_t pcf_soft_chooser_room(size_t count);
+size_t pcf_soft_holder_room(size_t count);
 
 typedef struct pcf_soft_proof {
     pcf_block128 bits;
     uint8_t columns[PCF_SHA256_SIZE];
 } pcf_soft_proof;
 
-// The holder picks the `challenge` at random, and shows it only once he has her message.
-PCF_MUST_CHECK pcf_status pcf_soft_prove(const pcf_block128 *challenge, const void *bits,
-                                         const pcf_columns *columns, pcf_soft_proof *proof,
+// The chooser's two steps. The first fills PCF_TREES strings, and the second her rows.
+PCF_MUST_CHECK pcf_status pcf_soft_choose(pcf_soft_side *side, const pcf_soft_batch *batch,
+                                          pcf_error *error);
+PCF_MUST_CHECK pcf_status pcf_soft_prove(const pcf_soft_batch *batch, pcf_soft_proof *proof,
                                          pcf_error *error);
-PCF_MUST_CHECK pcf_status pcf_soft_verify(const pcf_block128 *challenge, const pcf_block128 *offset,
-                                          const pcf_columns *columns, const pcf_soft_proof *proof,
-                                          bool *is_valid, pcf_error *error);
+
+// Fills the holder's rows, which he must not use unless her proof `is_valid`.
+PCF_MUST_CHECK pcf_status pcf_soft_hold(pcf_soft_side *side, const pcf_block128 *offset,
+                                        const pcf_soft_batch *batch, const pcf_soft_proof *proof,
+                                        bool *is_valid, pcf_error *error);
 
 #ifdef __cplusplus
 }

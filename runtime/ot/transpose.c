@@ -5,7 +5,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { LANES = PCF_TILE_ROWS / 64 };
+enum { LANES = 4 }; // with more, eight vectors would not fit the registers of AVX2
 
 // The compiler splits this to suit the instructions that each caller may use.
 typedef uint64_t lanes __attribute__((vector_size(8 * LANES)));
@@ -35,18 +35,35 @@ INLINE void exchange_eight(const void *from, size_t stride, lanes *to, unsigned 
     for (size_t i = 0; i < 8; i++) to[i * span] = held[i];
 }
 
-INLINE void transpose(const uint8_t *columns, size_t stride, pcf_block128 *rows) {
+INLINE void transpose_part(const uint8_t *columns, size_t stride, pcf_block128 *rows) {
     lanes tile[128];
     for (size_t i = 0; i < 16; i++) {
         size_t first = i / 8 * 64 + i % 8;
         exchange_eight(columns + first * stride, stride, tile + first, 8);
     }
     for (size_t i = 0; i < 128; i += 8) exchange_eight(tile + i, sizeof *tile, tile + i, 1);
-    for (size_t lane = 0; lane < LANES; lane++) {
+    for (size_t i = 0; i < 64; i += 2) {
+        const lanes *low = tile + i, *high = tile + 64 + i;
+        lanes even[2], odd[2];
+#pragma GCC unroll 2
+        for (size_t k = 0; k < 2; k++) {
+            even[k] = __builtin_shufflevector(low[k], high[k], 0, 4, 2, 6);
+            odd[k] = __builtin_shufflevector(low[k], high[k], 1, 5, 3, 7);
+        }
+        const lanes pairs[LANES] = {__builtin_shufflevector(even[0], even[1], 0, 1, 4, 5),
+                                    __builtin_shufflevector(odd[0], odd[1], 0, 1, 4, 5),
+                                    __builtin_shufflevector(even[0], even[1], 2, 3, 6, 7),
+                                    __builtin_shufflevector(odd[0], odd[1], 2, 3, 6, 7)};
 #pragma GCC unroll 4
-        for (size_t i = 0; i < 64; i++)
-            rows[64 * lane + i] = (pcf_block128){tile[i][lane], tile[64 + i][lane]};
+        for (size_t lane = 0; lane < LANES; lane++)
+            memcpy(rows + 64 * lane + i, &pairs[lane], sizeof *pairs);
     }
+}
+
+INLINE void transpose(const uint8_t *columns, size_t stride, pcf_block128 *rows) {
+#pragma GCC unroll 1
+    for (size_t first = 0; first < PCF_TILE_ROWS; first += (size_t)64 * LANES)
+        transpose_part(columns + first / 8, stride, rows + first);
 }
 
 static void on_any(const uint8_t *columns, size_t stride, pcf_block128 *rows) {
@@ -59,8 +76,8 @@ __attribute__((target("avx2"))) static void on_avx2(const uint8_t *columns, size
     transpose(columns, stride, rows);
 }
 
-__attribute__((target("avx512f"))) static void on_avx512(const uint8_t *columns, size_t stride,
-                                                         pcf_block128 *rows) {
+__attribute__((target("avx512vl"))) static void on_avx512(const uint8_t *columns, size_t stride,
+                                                          pcf_block128 *rows) {
     transpose(columns, stride, rows);
 }
 #endif
@@ -74,7 +91,7 @@ const pcf_transposer *pcf_transposer_at(size_t index) {
         {"portable", on_any},
     };
 #ifdef __x86_64__
-    if (!__builtin_cpu_supports("avx512f")) index += __builtin_cpu_supports("avx2") ? 1 : 2;
+    if (!__builtin_cpu_supports("avx512vl")) index += __builtin_cpu_supports("avx2") ? 1 : 2;
 #endif
     return index < sizeof all / sizeof *all ? &all[index] : NULL;
 }

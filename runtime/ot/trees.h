@@ -8,16 +8,13 @@
 
 #include "runtime/base/crypto.h"
 #include "runtime/ot/base.h"
+#include "runtime/ot/streams.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-enum {
-    PCF_TREE_DEPTH = 4,
-    PCF_LEAVES = 1 << PCF_TREE_DEPTH,
-    PCF_TREES = PCF_BASE_OTS / PCF_TREE_DEPTH,
-};
+enum { PCF_TREES = PCF_BASE_OTS / PCF_TREE_DEPTH };
 
 typedef struct pcf_leaves {
     pcf_block128 at[PCF_TREES][PCF_LEAVES];

@@ -4,6 +4,8 @@
 
 #include "runtime/backends/garbling/gate.h"
 
+#include <openssl/crypto.h>
+
 // Each processor supplies these two.
 
 // The part of an encryption that takes round key number `round`, on the first `width` blocks. The
@@ -132,6 +134,66 @@ static bool hash_rows(const pcf_hashing *work) {
         else
             hash_some_rows(local, first, 1, flip);
     }
+    return true;
+}
+
+// SoftSpoken's streams
+
+typedef struct leaf_keys {
+    pcf_block128 at[PCF_ROUND_KEYS][PCF_LEAVES];
+} leaf_keys;
+
+INLINE void expand_leaves(const pcf_block128 *leaves, leaf_keys *expanded) {
+    for (size_t first = 0; first < PCF_LEAVES; first += (size_t)4 * WIDTH) {
+        vector keys[4], words[4];
+        UNROLL for (size_t j = 0; j < 4; j++) keys[j] = load(leaves + first + j * WIDTH);
+        transpose_words(keys, words);
+        for (size_t round = 0; round < PCF_ROUND_KEYS; round++) {
+            if (round > 0) advance_words(words, round_constants[round]);
+            transpose_words(words, keys);
+            UNROLL for (size_t j = 0; j < 4; j++)
+                store(&expanded->at[round][first + j * WIDTH], keys[j]);
+        }
+    }
+}
+
+enum { STREAM_VECTORS = WIDTH < 4 ? 8 : 4 };
+
+_Static_assert(PCF_STREAM_STEP % (STREAM_VECTORS * WIDTH) == 0, "a step must be whole vectors");
+
+// The leaves go in the order of a Gray code, so one bit of their number changes at each step. A
+// column is then the total of the partial sums at which its bit does.
+INLINE void add_some_streams(const pcf_streaming *work, const leaf_keys *keys, size_t first) {
+    const vector counters =
+        repeat(work->first_counter + (pcf_block128){first, 0}) + (vector){EACH_BLOCK(OWN_TWEAK)};
+    vector blocks[STREAM_VECTORS], sums[STREAM_VECTORS] = {{0}}, states[STREAM_VECTORS];
+    vector columns[PCF_TREE_DEPTH][STREAM_VECTORS] = {{{0}}};
+    UNROLL for (size_t j = 0; j < STREAM_VECTORS; j++) blocks[j] =
+        counters + repeat((pcf_block128){j * WIDTH, 0});
+#pragma GCC unroll 1
+    for (unsigned step = 0; step < PCF_LEAVES; step++) {
+        UNROLL for (size_t round = 0; round < PCF_ROUND_KEYS; round++) {
+            vector key = repeat(keys->at[round][step ^ step >> 1]);
+            UNROLL for (size_t j = 0; j < STREAM_VECTORS; j++) states[j] =
+                aes_step(round, WIDTH, round == 0 ? blocks[j] : states[j], key);
+        }
+        vector *column = columns[__builtin_ctz((step + 1) | PCF_LEAVES / 2)];
+        UNROLL for (size_t j = 0; j < STREAM_VECTORS; j++) column[j] ^= sums[j] ^= states[j];
+    }
+    UNROLL for (size_t j = 0; j < STREAM_VECTORS; j++) {
+        store(work->sum + first + j * WIDTH, sums[j]);
+        UNROLL for (size_t bit = 0; bit < PCF_TREE_DEPTH; bit++)
+            store(work->columns[bit] + first + j * WIDTH, columns[bit][j]);
+    }
+}
+
+static bool add_streams(const pcf_streaming *work) {
+    const pcf_streaming local = *work;
+    leaf_keys keys;
+    expand_leaves(local.leaves, &keys);
+    for (size_t first = 0; first < local.count; first += (size_t)STREAM_VECTORS * WIDTH)
+        add_some_streams(&local, &keys, first);
+    OPENSSL_cleanse(&keys, sizeof keys);
     return true;
 }
 

@@ -10,6 +10,7 @@
 #include "runtime/base/block.h"
 #include "runtime/base/crypto.h"
 #include "runtime/channel/channel.h"
+#include "runtime/ot/streams.h"
 #include "runtime/words/hash.h"
 
 #include <openssl/types.h>
@@ -45,6 +46,7 @@ typedef struct pcf_path {
     const char *name;
     pcf_kernel garble[PCF_SCHEME_COUNT], evaluate[PCF_SCHEME_COUNT];
     pcf_pad_hash hash;
+    pcf_stream_adder add_streams;
 } pcf_path;
 
 // The paths that this processor can run, fastest first, and then null. There is always one.

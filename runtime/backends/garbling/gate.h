@@ -29,7 +29,7 @@ typedef struct operand {
 
 enum { MAX_HASHES = 6 };
 
-// Each path supplies these three.
+// Each path supplies these four.
 
 // Gets ready `key` XOR i, for the 2 * PCF_KEYS_AHEAD values of i from `first`.
 static bool expand_keys(pcf_engine *engine, pcf_block128 key, uint64_t first);
@@ -41,6 +41,7 @@ INLINE bool add_encryptions(pcf_engine *engine, mode how, const vector *blocks, 
                             size_t count);
 
 static bool hash_rows(const pcf_hashing *work);
+static bool add_streams(const pcf_streaming *work);
 
 // Where the engine's next AND is in the rows of keys or tweaks.
 INLINE size_t next_place(const pcf_engine *engine) {

@@ -309,6 +309,7 @@ static pcf_status half_gates_evaluator(pcf_engine *engine, const pcf_batch *batc
 // The rest of a pcf_path, after its name.
 #define KERNELS                                                                                    \
     .garble = {half_gates_garbler, three_halves_garbler},                                          \
-    .evaluate = {half_gates_evaluator, three_halves_evaluator}, .hash = hash_rows
+    .evaluate = {half_gates_evaluator, three_halves_evaluator}, .hash = hash_rows,                 \
+    .add_streams = add_streams
 
 #endif

@@ -62,4 +62,24 @@ static bool hash_rows(const pcf_hashing *work) {
     return has_run;
 }
 
+static bool add_streams(const pcf_streaming *work) {
+    EVP_CIPHER_CTX *cipher = NULL;
+    memset(work->sum, 0, work->count * sizeof *work->sum);
+    for (size_t bit = 0; bit < PCF_TREE_DEPTH; bit++)
+        memset(work->columns[bit], 0, work->count * sizeof *work->sum);
+    bool has_run = true;
+    for (size_t leaf = 0; leaf < PCF_LEAVES && has_run; leaf++) {
+        has_run = set_key(&cipher, work->leaves[leaf]);
+        for (size_t i = 0; i < work->count && has_run; i++) {
+            vector counter = work->first_counter + (pcf_block128){i, 0}, block = {0};
+            has_run = add_under_key(cipher, &counter, &block, 1, 1);
+            work->sum[i] ^= block;
+            for (size_t bit = 0; bit < PCF_TREE_DEPTH; bit++)
+                if (leaf >> bit & 1) work->columns[bit][i] ^= block;
+        }
+    }
+    EVP_CIPHER_CTX_free(cipher);
+    return has_run;
+}
+
 const pcf_path pcf_path_portable = {"portable", KERNELS};

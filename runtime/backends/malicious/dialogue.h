@@ -17,6 +17,8 @@ extern "C" {
 typedef enum pcf_message {
     PCF_MESSAGE_COMMITMENT,
     PCF_MESSAGE_NONCE, // with what was committed to
+    PCF_MESSAGE_MAC_CHALLENGE,
+    PCF_MESSAGE_MAC_PROOF,
     PCF_MESSAGE_HASH_KEY,
     PCF_MESSAGE_BASE_REQUEST,
     PCF_MESSAGE_BASE_CHALLENGE,
@@ -74,7 +76,7 @@ typedef struct pcf_dialogue {
     pcf_block128 hash_key;
     uint64_t commitments;
     uint64_t flights;            // each is half a round trip
-    pcf_buffer own, peers, rows; // room for one opening or commitment
+    pcf_buffer own, peers, rows; // room for the messages and the work of one step
 } pcf_dialogue;
 
 static inline bool pcf_is_alice(const pcf_dialogue *self) {

@@ -27,7 +27,7 @@ static pcf_status make_keys(malicious *self, pcf_error *error) {
     dialogue->offset |= (pcf_block128){pcf_is_alice(dialogue), 0};
     PCF_TRY(pcf_trade_committed(dialogue, PCF_MESSAGE_HASH_KEY, NULL, NULL, 0, &dialogue->hash_key,
                                 error));
-    return pcf_mint_start(&self->mint, dialogue, error);
+    return pcf_mint_start(&self->mint, pcf_path_at(0)->add_streams, dialogue, error);
 }
 
 static pcf_status reserve_places(pcf_masked_circuit *circuit, pcf_error *error) {
@@ -106,7 +106,6 @@ static void itemize(void *state, const pcf_workload *workload, pcf_traffic *traf
 static void close_party(void *state) {
     malicious *self = state;
     pcf_masked_circuit *c = &self->circuit;
-    pcf_mint_free(&self->mint);
     pcf_bank_free(&self->bank);
     pcf_dialogue_close(&c->dialogue);
     pcf_chunk_close(&c->chunk);

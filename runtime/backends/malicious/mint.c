@@ -14,7 +14,6 @@ typedef struct beginning {
     pcf_proven_challenge challenges[2];
     pcf_block128 peer_answer;
     pcf_tree_message trees[2][PCF_TREES];
-    pcf_leaves leaves;
 } beginning;
 
 size_t pcf_mint_start_bytes(void) {
@@ -62,18 +61,19 @@ static pcf_status run_base_transfers(beginning *b, pcf_dialogue *dialogue, pcf_e
 
 static pcf_status trade_trees(beginning *b, pcf_mint *mint, pcf_dialogue *dialogue,
                               pcf_error *error) {
-    PCF_TRY(pcf_trees_plant(b->sender.id, b->sender.keys, &b->leaves, b->trees[0], error));
-    PCF_TRY(pcf_soft_seed(&mint->chooser, &b->leaves, error));
+    PCF_TRY(
+        pcf_trees_plant(b->sender.id, b->sender.keys, &mint->chooser.leaves, b->trees[0], error));
     PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_TREES, b->trees[0], b->trees[1], sizeof *b->trees,
                         error));
     bool are_consistent = false;
     PCF_TRY(pcf_trees_regrow(b->receiver.id, &b->receiver.keys, &dialogue->offset, b->trees[1],
-                             &b->leaves, &are_consistent, error));
-    PCF_TRY(pcf_dialogue_require(dialogue, PCF_CHECK_TREES, are_consistent, error));
-    return pcf_soft_seed(&mint->holder, &b->leaves, error);
+                             &mint->holder.leaves, &are_consistent, error));
+    return pcf_dialogue_require(dialogue, PCF_CHECK_TREES, are_consistent, error);
 }
 
-pcf_status pcf_mint_start(pcf_mint *mint, pcf_dialogue *dialogue, pcf_error *error) {
+pcf_status pcf_mint_start(pcf_mint *mint, pcf_stream_adder add_streams, pcf_dialogue *dialogue,
+                          pcf_error *error) {
+    mint->chooser.add_streams = mint->holder.add_streams = add_streams;
     beginning *b = calloc(1, sizeof *b);
     if (!b) return pcf_fail_memory(error);
     pcf_status status = run_base_transfers(b, dialogue, error);
@@ -82,45 +82,36 @@ pcf_status pcf_mint_start(pcf_mint *mint, pcf_dialogue *dialogue, pcf_error *err
     return status;
 }
 
-// The columns serve first for this party's MACs, and then for its keys.
+// Its own columns wait where its keys will go.
 pcf_status pcf_mint_shares(pcf_mint *mint, pcf_dialogue *dialogue, size_t count,
                            pcf_share_store *store, pcf_error *error) {
     count = pcf_mint_count(count);
     size_t string_size = pcf_soft_string_size(count);
-    pcf_columns *columns = &mint->columns;
+    PCF_TRY(pcf_buffer_reserve(&store->keys, pcf_soft_chooser_room(count) * sizeof(pcf_block128),
+                               error));
     PCF_TRY(pcf_shares_reserve(store, count, error));
-    PCF_TRY(pcf_columns_resize(columns, count, error));
-    PCF_TRY(pcf_buffer_reserve(&mint->own, string_size + choices_size(count), error));
-    PCF_TRY(pcf_buffer_reserve(&mint->peers, choices_size(count), error));
-    uint8_t *bits = mint->own.bytes;
+    PCF_TRY(pcf_buffer_reserve(&dialogue->own, string_size + choices_size(count), error));
+    PCF_TRY(pcf_buffer_reserve(&dialogue->peers, choices_size(count), error));
+    PCF_TRY(pcf_buffer_reserve(&dialogue->rows, pcf_soft_holder_room(count) * sizeof(pcf_block128),
+                               error));
+    pcf_soft_batch chosen = {count, dialogue->own.bytes, store->all.keys, store->all.macs, {0, 0}};
+    pcf_soft_batch held = {
+        count, dialogue->peers.bytes, dialogue->rows.bytes, store->all.keys, {0, 0}};
+    const uint8_t *bits = dialogue->own.bytes;
     mint->made += count;
 
-    pcf_block128 challenges[2];
-    pcf_soft_proof proofs[2];
-    PCF_TRY(pcf_soft_choose(&mint->chooser, columns, bits, error));
-    PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_CHOICES, bits + string_size, mint->peers.bytes,
+    PCF_TRY(pcf_soft_choose(&mint->chooser, &chosen, error));
+    pcf_unpack_bits(bits, count, store->all.bits);
+    PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_CHOICES, bits + string_size, held.strings,
                         choices_size(count), error));
-    PCF_TRY(pcf_random_bytes(&challenges[0], sizeof *challenges, error));
-    PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_CHOICE_CHALLENGE, &challenges[0], &challenges[1],
-                        sizeof *challenges, error));
-    PCF_TRY(pcf_soft_prove(&challenges[1], bits, columns, &proofs[0], error));
+    PCF_TRY(pcf_random_bytes(&held.challenge, sizeof held.challenge, error));
+    PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_CHOICE_CHALLENGE, &held.challenge, &chosen.challenge,
+                        sizeof held.challenge, error));
+    pcf_soft_proof proofs[2];
+    PCF_TRY(pcf_soft_prove(&chosen, &proofs[0], error));
     PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_CHOICE_PROOF, &proofs[0], &proofs[1], sizeof *proofs,
                         error));
-    pcf_unpack_bits(bits, count, store->all.bits);
-    pcf_columns_to_rows(columns, store->all.macs);
-
     bool is_valid = false;
-    PCF_TRY(pcf_soft_hold(&mint->holder, &dialogue->offset, mint->peers.bytes, columns, error));
-    PCF_TRY(
-        pcf_soft_verify(&challenges[0], &dialogue->offset, columns, &proofs[1], &is_valid, error));
-    pcf_columns_to_rows(columns, store->all.keys);
+    PCF_TRY(pcf_soft_hold(&mint->holder, &dialogue->offset, &held, &proofs[1], &is_valid, error));
     return pcf_dialogue_require(dialogue, PCF_CHECK_CHOICES, is_valid, error);
-}
-
-void pcf_mint_free(pcf_mint *mint) {
-    pcf_soft_free(&mint->chooser);
-    pcf_soft_free(&mint->holder);
-    pcf_buffer_free(&mint->columns.buffer);
-    pcf_buffer_free(&mint->own);
-    pcf_buffer_free(&mint->peers);
 }

@@ -6,11 +6,9 @@
 #include "runtime/backends/malicious/shares.h"
 #include "runtime/ot/soft_spoken.h"
 
-// Zeroed, it is ready to be started or freed.
+// Zeroed, it is ready to be started. The caller wipes it.
 typedef struct pcf_mint {
     pcf_soft_side chooser, holder;
-    pcf_columns columns;
-    pcf_buffer own, peers;
     uint64_t made;
 } pcf_mint;
 
@@ -24,12 +22,11 @@ static inline size_t pcf_mint_count(size_t count) {
     return (count + PCF_TILE_ROWS - 1) / PCF_TILE_ROWS * PCF_TILE_ROWS;
 }
 
-PCF_MUST_CHECK pcf_status pcf_mint_start(pcf_mint *mint, pcf_dialogue *dialogue, pcf_error *error);
+PCF_MUST_CHECK pcf_status pcf_mint_start(pcf_mint *mint, pcf_stream_adder add_streams,
+                                         pcf_dialogue *dialogue, pcf_error *error);
 
 // Replaces what `store` holds.
 PCF_MUST_CHECK pcf_status pcf_mint_shares(pcf_mint *mint, pcf_dialogue *dialogue, size_t count,
                                           pcf_share_store *store, pcf_error *error);
-
-void pcf_mint_free(pcf_mint *mint);
 
 #endif

@@ -31,7 +31,7 @@ static uint64_t parts_of(uint64_t total, uint64_t size) {
 static void add_batches(estimate *sum, pcf_batch_plan plan, uint64_t count) {
     sum->each += count * pcf_batch_bytes(plan);
     sum->shares += count * pcf_shares_in_batch(plan);
-    sum->flights += count * PCF_BATCH_FLIGHTS;
+    sum->flights += count * (PCF_BATCH_FLIGHTS + (plan.count == PCF_LARGEST_BATCH ? 2 : 0));
 }
 
 static void add_ands(estimate *sum, uint64_t count, uint64_t chunks) {
@@ -41,7 +41,7 @@ static void add_ands(estimate *sum, uint64_t count, uint64_t chunks) {
     sum->each += count / 4 + chunks * PCF_SHA256_SIZE;
     sum->alices += (2 * count + chunks) * BLOCK + count / 2; // a step has 1 to 64 colours to a byte
     sum->bobs += count / 8 + chunks * sizeof(pcf_gate_claim);
-    sum->flights += chunks * GATE_FLIGHTS;
+    sum->flights += chunks * (GATE_FLIGHTS + (2 * count / chunks >= PCF_LONG_OPENING ? 2 : 0));
 }
 
 static void add_inputs(estimate *sum, uint64_t count, uint64_t chunks) {

@@ -49,18 +49,23 @@ static inline pcf_signed_share pcf_share_xor(pcf_signed_share a, pcf_signed_shar
     return (pcf_signed_share){a.mac ^ b.mac, a.key ^ b.key, (uint8_t)(a.bit ^ b.bit)};
 }
 
-// The `bit` of these two is known to both parties.
+// The `bit` of these three is known to both parties.
 static inline pcf_signed_share pcf_share_if(uint8_t bit, pcf_signed_share share) {
     return (pcf_signed_share){pcf_block_if(bit, share.mac), pcf_block_if(bit, share.key),
                               (uint8_t)(share.bit & bit)};
 }
 
+static inline void pcf_add_to_share(const pcf_dialogue *dialogue, pcf_shares shares, size_t index,
+                                    uint8_t bit) {
+    if (pcf_is_alice(dialogue))
+        shares.bits[index] ^= bit;
+    else
+        shares.keys[index] ^= pcf_block_if(bit, dialogue->offset);
+}
+
 static inline pcf_signed_share pcf_share_plus(const pcf_dialogue *dialogue, pcf_signed_share share,
                                               uint8_t bit) {
-    if (pcf_is_alice(dialogue))
-        share.bit ^= bit;
-    else
-        share.key ^= pcf_block_if(bit, dialogue->offset);
+    pcf_add_to_share(dialogue, (pcf_shares){&share.mac, &share.key, &share.bit}, 0, bit);
     return share;
 }
 
@@ -76,6 +81,10 @@ static inline size_t pcf_packed_size(size_t bit_count) {
 void pcf_pack_bits(const uint8_t *bits, size_t count, uint8_t *packed);
 void pcf_unpack_bits(const uint8_t *packed, size_t count, uint8_t *bits);
 
+// From so many shares each way, an opening takes two more flights and a quarter of the time.
+enum { PCF_LONG_OPENING = 1 << 14 };
+
+// What a party sends for its shares, in an opening of either kind.
 static inline size_t pcf_opening_size(size_t count) {
     return count > 0 ? PCF_SHA256_SIZE + pcf_packed_size(count) : 0;
 }

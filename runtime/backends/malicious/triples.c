@@ -131,8 +131,7 @@ static pcf_status correct_products(pcf_bank *bank, pcf_dialogue *dialogue, pcf_b
     const pcf_block128 offset = dialogue->offset;
     pcf_block128 *sums = bank->sums.bytes;
     for (size_t i = 0; i < count; i++) sums[i] ^= pcf_block_if(bits[i], offset);
-    for (size_t i = 0; i < count; i++)
-        pcf_set_share(c, i, pcf_share_plus(dialogue, pcf_share_at(c, i), bits[i]));
+    for (size_t i = 0; i < count; i++) pcf_add_to_share(dialogue, c, i, bits[i]);
     return PCF_OK;
 }
 
