@@ -40,7 +40,7 @@ typedef struct task {
     simulation *simulation;
     bool is_tracing;
     unsigned disabled;
-    keeping *keeping; // or null
+    binding *binding; // or null
     pcf_site **sites; // where to leave a profile, or null
     size_t *site_count;
     const pcf_dimension *dimension; // to work out, in place of running the entry
@@ -249,7 +249,7 @@ static pcf_status run_task(pcf_job *job, task *t, pcf_error *error) {
     emitter_of(m)->here = t->here;
     emitter_of(m)->mode = mode_of(job, t);
     emitter_of(m)->shares_wires = job->traits.shares_wires;
-    ports_of(m)->keeping = t->keeping;
+    ports_of(m)->binding = t->binding;
     checks_of(m)->simulation = t->simulation;
     checks_of(m)->is_tracing = t->is_tracing;
     arena_of(m)->disabled = t->disabled;
@@ -337,9 +337,9 @@ static bool may_drop_pages(const pcf_job *job) {
 // Counts the run until it reads no page twice that it does not keep. Each count but the last keeps
 // one more object. If the count cannot reach the end, as at a pcf_reveal, everything is kept.
 static void rehearse(pcf_job *job, const task *real) {
-    keeping *plan = real->keeping;
+    binding *plan = real->binding;
     task count = {
-        .disabled = real->disabled, .keeping = plan, .parameter_count = real->parameter_count};
+        .disabled = real->disabled, .binding = plan, .parameter_count = real->parameter_count};
     bool is_counted = may_drop_pages(job);
     pcf_error ignored;
     for (plan->is_rehearsal = plan->has_grown = true; is_counted && plan->has_grown;) {
@@ -352,12 +352,12 @@ static void rehearse(pcf_job *job, const task *real) {
 }
 
 static pcf_status run_distrustfully(pcf_job *job, task *t, pcf_error *error) {
-    keeping plan = {.keeps = calloc((size_t)t->parameter_count + 1, sizeof *plan.keeps)};
+    binding plan = {.keeps = calloc((size_t)t->parameter_count + 1, sizeof *plan.keeps)};
     if (!plan.keeps) return out_of_memory(error);
-    t->keeping = &plan;
+    t->binding = &plan;
     rehearse(job, t);
     pcf_status status = run_task(job, t, error);
-    t->keeping = NULL;
+    t->binding = NULL;
     free(plan.keeps);
     return status;
 }

@@ -70,7 +70,7 @@ bool pcf_job_is_gates_only(const pcf_job *job);
 // What the gates must allow for in a protocol. At first, nothing.
 typedef struct pcf_traits {
     bool shares_wires; // inputs are free, and each layer of ANDs takes a round
-    bool distrusts;    // a party might give two values for one bit of its input, if asked twice
+    bool distrusts;    // a party might cheat: see io/binding.h
 } pcf_traits;
 
 void pcf_job_set_traits(pcf_job *job, pcf_traits traits);

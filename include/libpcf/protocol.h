@@ -105,8 +105,8 @@ typedef struct pcf_protocol {
     // Whether inputs are free and each layer of ANDs takes a round, as with secret sharing. It may
     // then be given more ANDs in fewer layers.
     bool shares_wires;
-    // The parties must have the same. With PCF_MALICIOUS every run is gates only, and no bit of an
-    // input is given to `input` a second time.
+    // The parties must have the same. With PCF_MALICIOUS every run is gates only. Of each bit of an
+    // input it uses one value, which has gone to `input` before any `reveal` that could inform it.
     pcf_security security;
 } pcf_protocol;
 

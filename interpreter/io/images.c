@@ -30,6 +30,7 @@ datum pcf_hosted_word(machine *m, pcf_parties host, uint64_t word, uint32_t widt
     pcf_new_known_wires(m, (input_bits){host, is_here(m, host) ? (uint8_t *)&word : NULL, 0, width},
                         origin_at(host), bits);
     wipe(&word, sizeof word);
+    if (ports_of(m)->binding) pcf_feed(m, bits, width); // before anything more is opened
     return value_datum(pcf_value_of_bits(m, bits, width, false));
 }
 
@@ -165,6 +166,7 @@ static void close_image(machine *m, object *o, pcf_parties host, const clear_par
     secret_input *input = input_of(o);
     pcf_settle_pages(m, o); // closing another part may have fetched some
     input->parameter = NULL;
+    input->is_bound = false;
     input->source.period = part->word_size;
     while (o->size % input->source.period != 0) input->source.period /= 2;
     input->source.keeps_all = false;
@@ -193,7 +195,10 @@ static bool gains_image(const machine *m, const object *o, const clear_part *par
 }
 
 void pcf_open_part(machine *m, object *o, pcf_parties host, clear_part *part) {
-    if (part->end - part->start > PAGE_BYTES) {
+    // The rest of an image would enter anew with the part, and a cheat could change it.
+    bool shares_image =
+        ports_of(m)->binding && part->is_written && part->end - part->start < o->size;
+    if (part->end - part->start > PAGE_BYTES && !shares_image) {
         if (!(o->input && o->input->owner == host) && gains_image(m, o, part))
             add_image(m, o, host, part);
         if (o->input && o->input->owner == host) {

@@ -84,7 +84,7 @@ static void visit_page(machine *m, const object *o, uint32_t page, scalar_visito
                         .contents = walk->contents,
                         .is_here = emitter_of(m)->here & source->owner,
                         .feeds = walk->feeds,
-                        .distrusts = ports_of(m)->keeping != NULL};
+                        .distrusts = ports_of(m)->binding != NULL};
     if (first < source->size)
         memcpy(walk->clear, source->image + first, MIN(PAGE_BYTES, source->size - first));
     visit_input(m, o, first, MIN(first + PAGE_BYTES, o->size), visit, walk);
@@ -141,21 +141,6 @@ static void fetch_scalar(machine *m, void *context, scalar s) {
     }
 }
 
-// The parameters are the objects after the globals.
-static bool *plan_for(const machine *m, const object *o) {
-    uint32_t index = object_number(o->address) - 1 - program_of(m)->global_count;
-    return &ports_of(m)->keeping->keeps[MIN(index, program_of(m)->parameter_count)];
-}
-
-void pcf_note_second_fetch(machine *m, const object *o) {
-    keeping *plan = ports_of(m)->keeping;
-    if (!plan) return;
-    if (!plan->is_rehearsal)
-        pcf_refuse(m, "an input would enter twice, though its count did not; this is a bug in pcf");
-    plan->has_grown |= !*plan_for(m, o);
-    *plan_for(m, o) = true;
-}
-
 static void drop_oldest_page(machine *m) {
     input_cache *cache = &ports_of(m)->input_cache;
     input_page oldest = cache->pages[cache->oldest];
@@ -167,8 +152,7 @@ static void drop_oldest_page(machine *m) {
     if (*early) {
         o->pages[oldest.page] = *early;
         *early = NULL;
-    } else if (o->input->keeps_all || o->input->is_kept[oldest.page] ||
-               (ports_of(m)->keeping && *plan_for(m, o))) {
+    } else if (o->input->keeps_all || o->input->is_kept[oldest.page] || pcf_must_keep_pages(m, o)) {
         return;
     }
     pcf_drop_page(m, o, oldest.page);

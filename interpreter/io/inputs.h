@@ -31,6 +31,7 @@ typedef struct secret_input {
     granule **early_pages; // loaded, but hidden from the object until they are asked for
     uint32_t next_page;    // to read ahead
     origin origin;
+    bool is_bound; // every page has been read: see binding.h
     uint8_t page_states[];
 } secret_input;
 
@@ -53,16 +54,6 @@ typedef struct input_cache {
     input_page pages[PASSING_PAGES];
     uint32_t oldest, count, wires;
 } input_cache;
-
-// A cheat could give a page new values when it is fetched again. So against one, an object keeps
-// all its pages if a rehearsal has shown that it needs any of them back.
-typedef struct keeping {
-    bool *keeps; // for each parameter, and then one for all that hosted functions write elsewhere
-    bool is_rehearsal, has_grown;
-} keeping;
-
-// For a page that has been read, and dropped, and is now fetched again.
-void pcf_note_second_fetch(machine *m, const object *o);
 
 // Makes a parameter's object. `given` is set only for an input whose owner is here.
 uint64_t pcf_place_parameter(machine *m, uint32_t index, size_t size, given_input given);

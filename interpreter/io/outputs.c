@@ -52,6 +52,7 @@ datum pcf_reveal(machine *m, datum d, uint32_t width) {
     for (uint32_t i = 0; i < width; i++)
         if (!pcf_bit_is_public(bits[i])) secrets[count++] = bits[i];
     if (count > 0 && (!emitter_of(m)->backend || ports_of(m)->wiring)) stop_at_reveal(m);
+    if (count > 0) pcf_bind_all_inputs(m);
 
     uint8_t *values = scratch(m, count / 8 + 1);
     pcf_open(m, PCF_PARTY_BOTH, secrets, count, values);
@@ -175,6 +176,9 @@ static void open_to(machine *m, pcf_parties recipients, final_parameters all, pc
 }
 
 void pcf_open_outputs(machine *m, final_parameters all, pcf_bit has_faulted) {
+    for (uint32_t i = 0; i < program_of(m)->parameter_count; i++)
+        if (program_of(m)->parameters[i].recipients)
+            pcf_bind_output(m, object_at(m, all.addresses[i]));
     // What Bob alone learns goes first, as it needs no answer from him.
     open_to(m, PCF_PARTY_BOB, all, has_faulted);
     open_to(m, PCF_PARTY_BOTH, all, has_faulted);

@@ -2,6 +2,7 @@
 #ifndef PCF_INTERPRETER_IO_PORTS_H
 #define PCF_INTERPRETER_IO_PORTS_H
 
+#include "interpreter/io/binding.h"
 #include "interpreter/io/host.h"
 #include "interpreter/io/random_stock.h"
 #include "interpreter/io/readahead.h"
@@ -11,7 +12,7 @@ typedef struct ports {
     store store;
     pcf_host host;
     const pcf_wiring *wiring; // or null
-    keeping *keeping;         // null unless a party might cheat
+    binding *binding;         // null unless a party might cheat
     input_cache input_cache;
     readahead readahead;
     random_stock random_stock;

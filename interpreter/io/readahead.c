@@ -181,6 +181,7 @@ static void fetch_at_once(machine *m, object *o, uint32_t page) {
 
 void pcf_fetch_input_page(machine *m, object *o, uint32_t page) {
     secret_input *input = input_of(o);
+    pcf_check_fetch(m, o, input->page_states[page] & PAGE_READ);
     bool streams = is_input_of_bob(o) && pcf_bob_streams(m);
     if (streams || (is_input_of_bob(o) && is_foreseen(input, page)))
         fetch_from_bob(m, o, page, streams);
@@ -188,9 +189,6 @@ void pcf_fetch_input_page(machine *m, object *o, uint32_t page) {
         fetch_at_once(m, o, page);
     o->pages[page] = input->early_pages[page];
     input->early_pages[page] = NULL;
-    if (input->page_states[page] & PAGE_READ) {
-        pcf_note_second_fetch(m, o);
-        input->source.is_kept[page] = true;
-    }
+    if (input->page_states[page] & PAGE_READ) input->source.is_kept[page] = true;
     input->page_states[page] |= PAGE_READ;
 }

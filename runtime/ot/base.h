@@ -18,7 +18,7 @@ extern "C" {
 enum { PCF_BASE_OTS = 128 };
 
 // The receiver's one message.
-enum { PCF_BASE_BYTES = PCF_BASE_OTS * PCF_POINT_SIZE };
+enum { PCF_BASE_BYTES = (int)PCF_BASE_OTS * PCF_POINT_SIZE };
 
 typedef struct pcf_base_offer {
     uint8_t c[PCF_POINT_SIZE], r[PCF_POINT_SIZE];

@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-enum { PCF_TREES = PCF_BASE_OTS / PCF_TREE_DEPTH };
+enum { PCF_TREES = (int)PCF_BASE_OTS / PCF_TREE_DEPTH };
 
 typedef struct pcf_leaves {
     pcf_block128 at[PCF_TREES][PCF_LEAVES];

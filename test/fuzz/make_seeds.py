@@ -50,7 +50,7 @@ CIRCUITS = [
 ]
 # See peer.c: each backend and role unchanged, other public inputs, then an empty and a short frame.
 PEER = [
-    *(bytes([choice, 0]) for choice in range(6)),
+    *(bytes([choice, 0]) for choice in range(8)),
     bytes([0, 80, 0, 0, 1]),
     b"\xff\0PCFF\1\0\0\0" + bytes.fromhex("000000ff 00000000 020000fd 00000000 abcd"),
 ]

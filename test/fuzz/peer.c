@@ -2,6 +2,7 @@
 // a backend and a role, and the rest lists changes to what the peer sent in a recorded run.
 #include "runtime/channel/channel.h"
 #include "runtime/net/frames.h"
+#include "runtime/ot/curve.h"
 #include "runtime/session/session.h"
 #include "test/fuzz/fuzz.h"
 
@@ -35,6 +36,28 @@ typedef struct stream {
     uint8_t *bytes;
     size_t size, position;
 } stream;
+
+// A party must draw again what it drew in the recording, or the peer's first answer would be
+// caught.
+static _Thread_local uint64_t draws;
+
+static uint8_t next_draw(void) {
+    draws = draws * UINT64_C(6364136223846793005) + 1;
+    return (uint8_t)(draws >> 56);
+}
+
+pcf_status __wrap_pcf_random_bytes(void *out, size_t size, pcf_error *error) {
+    (void)error;
+    for (size_t i = 0; i < size; i++) ((uint8_t *)out)[i] = next_draw();
+    return PCF_OK;
+}
+
+int __wrap_BN_priv_rand_range(BIGNUM *number, const BIGNUM *range) {
+    uint8_t bytes[PCF_SCALAR_SIZE - 1];
+    (void)range;
+    for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = next_draw();
+    return BN_bin2bn(bytes, sizeof bytes, number) != NULL;
+}
 
 static pcf_status send_bytes(void *state, const uint8_t *data, size_t size, double timeout,
                              pcf_error *error) {
@@ -75,6 +98,7 @@ static pcf_status play(stream *self) {
     static const uint8_t value[4] = {7};
     pcf_error error;
     pcf_job *job = NULL;
+    draws = self->role;
     require(pcf_job_new(program, NULL, NULL, &job, &error) == PCF_OK, error.message);
     pcf_job_set_input(job, 0, value, sizeof value);
     pcf_job_set_input(job, self->role == PCF_PARTY_ALICE ? 1 : 2, value, sizeof value);
@@ -93,15 +117,24 @@ static void *record(void *state) {
     return NULL;
 }
 
+// The built-in backends, and then the malicious form of the first.
+static const pcf_protocol *protocol_at(size_t index) {
+    const pcf_protocol *protocol = pcf_protocol_at(index);
+    pcf_error error;
+    if (!protocol && pcf_protocol_at(index - 1))
+        require(pcf_protocol_secure(&protocol, PCF_MALICIOUS, &error) == PCF_OK, error.message);
+    return protocol;
+}
+
 // Returns how many streams it has filled.
 static size_t record_all(stream *streams) {
     pcf_error error;
     require(pcf_assemble(source, strlen(source), &program, &error) == PCF_OK, error.message);
     size_t count = 0;
-    for (; count < MOST_BACKENDS && pcf_protocol_at(count); count++) {
+    for (; count < MOST_BACKENDS && protocol_at(count); count++) {
         stream *pair = &streams[2 * count];
         for (size_t i = 0; i < 2; i++)
-            pair[i] = (stream){.protocol = pcf_protocol_at(count),
+            pair[i] = (stream){.protocol = protocol_at(count),
                                .role = i ? PCF_PARTY_BOB : PCF_PARTY_ALICE,
                                .bytes = malloc(LONGEST_STREAM)};
         require(pcf_channel_new_pair(60, &pair[0].peer, &pair[1].peer, &error) == PCF_OK,
@@ -133,6 +166,9 @@ static void replay(uint8_t choice, const uint8_t *changes, size_t size) {
     pcf_status status = play(&changed);
     require(status == PCF_PEER_FAULT || (status == PCF_OK && changed.size == recorded->size),
             "bad messages are the peer's fault");
+    require(status == PCF_OK || changed.size < recorded->size ||
+                memcmp(changed.bytes, recorded->bytes, changed.size) != 0,
+            "an unchanged recording still succeeds");
     free(changed.bytes);
 }
 

@@ -110,7 +110,8 @@ static bool check(const pcf_program *program, const pcf_protocol *protocol, pcf_
     pcf_job_free(bob.job);
     unsigned planted = planted_reports[0] + planted_reports[1];
     unsigned leaks = VALGRIND_COUNT_ERRORS - before - planted;
-    printf("%s, %s: %u leaks; %u of 2 planted ones found\n", protocol->name,
+    printf("%s%s, %s: %u leaks; %u of 2 planted ones found\n", protocol->name,
+           protocol->security == PCF_MALICIOUS ? " (malicious)" : "",
            __real_pcf_path_at(path_index)->name, leaks, planted);
     return leaks == 0 && planted == 2;
 }
@@ -127,6 +128,11 @@ int main(void) {
     for (path_index = 0; __real_pcf_path_at(path_index); path_index++)
         for (size_t i = 0; pcf_protocol_at(i); i++)
             passes &= check(program, pcf_protocol_at(i), run);
+    // Only the hashes differ between paths, and the portable one would take minutes here.
+    const pcf_protocol *malicious = NULL;
+    must(pcf_protocol_secure(&malicious, PCF_MALICIOUS, &error), &error);
+    path_index = 0;
+    passes &= check(program, malicious, run);
     pcf_program_free(program);
     return passes ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -86,6 +86,15 @@ static void is_gates_only_when_told_or_without_words(const pcf_module *module) {
     check_ledger_as(module, both, PCF_PARTY_BOTH, &c, true);
     CHECK(pcf_instance_cost(both, PCF_COST_PRIVATE_AND_GATES) == 0);
 
+    const pcf_protocol *secured = pcf_protocol_at(2);
+    CHECK(pcf_protocol_secure(&secured, PCF_MALICIOUS, error) == PCF_BAD_INPUT);
+    secured = NULL;
+    MUST(pcf_protocol_secure(&secured, PCF_MALICIOUS, error));
+    pcf_instance_set_gates_only(both, false);
+    MUST(pcf_instance_run_local(both, secured, error));
+    CHECK(bytes_of_all_kinds(both) > 263 * pcf_instance_cost(both, PCF_COST_AND_GATES));
+    check_ledger_as(module, both, PCF_PARTY_BOTH, &c, true);
+
     pcf_protocol wordless = *pcf_protocol_at(0);
     wordless.has_words = false;
     pcf_instance_set_gates_only(both, false);

@@ -354,6 +354,25 @@ TEST_CASE("single halves and the hash of rows match the whole gate's vectors") {
     }
 }
 
+TEST_CASE("every path sums a tree's streams as OpenSSL's AES does") {
+    constexpr size_t count = size_t{3} * PCF_STREAM_STEP;
+    std::array<pcf_block128, PCF_LEAVES> leaves{};
+    memcpy(leaves.data(), arbitraryBytes(sizeof leaves, 1).data(), sizeof leaves);
+    const auto sumsOn = [&](const pcf_path *path) {
+        std::vector<pcf_block128> sums((1 + PCF_TREE_DEPTH) * count, pcf_block128{1, 1});
+        pcf_streaming work{leaves.data(), {UINT32_MAX - 9, 5}, count, sums.data(), {}};
+        for (size_t bit = 0; bit < PCF_TREE_DEPTH; bit++)
+            work.columns[bit] = &sums[(1 + bit) * count];
+        REQUIRE(path->add_streams(&work));
+        std::vector<std::string> shown(sums.size());
+        std::ranges::transform(sums, shown.begin(), hexOf);
+        return shown;
+    };
+    const std::vector<std::string> portable = sumsOn(allPaths().back());
+    CHECK(std::set(portable.begin(), portable.end()).size() == portable.size());
+    for (const pcf_path *path : allPaths()) CHECK(sumsOn(path) == portable);
+}
+
 TEST_CASE("a level may mix gadgets with and without halves") {
     const Labels labels{pcf_block128{}, arbitraryBlock(4), arbitraryBlock(5), pcf_block128{}};
     const Bits call{2, 4, 6};

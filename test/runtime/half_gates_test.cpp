@@ -141,9 +141,11 @@ std::array<std::vector<pcf_block128>, 3> inputLabels(pcf_parties owner, const By
     playBoth(link, open, [&](pcf_parties role, const pcf_backend &backend) {
         pcf_error error;
         must(backend.reserve(backend.state, 129, &error), error);
-        must(backend.input(backend.state, owner, wires(1, 128).data(), 128,
-                           role == owner ? values.data() : nullptr, &error),
-             error);
+        // In two calls, as in two runs of a session.
+        for (const uint32_t first : {0, 64})
+            must(backend.input(backend.state, owner, wires(1 + first, 64).data(), 64,
+                               role == owner ? &values[first / 8] : nullptr, &error),
+                 error);
         const size_t side = role == PCF_PARTY_ALICE ? alice : bob;
         found.at(side).assign(engines.at(side)->labels + 1, engines.at(side)->labels + 129);
         if (side == alice) found[2] = {engines[alice]->offsets[1]};
@@ -153,7 +155,7 @@ std::array<std::vector<pcf_block128>, 3> inputLabels(pcf_parties owner, const By
     return found;
 }
 
-TEST_CASE("an input's labels are new in each run, and its owner's colour is its value") {
+TEST_CASE("an input's labels are new in each call and run, and its owner's colour is its value") {
     const pcf_parties owner = GENERATE(PCF_PARTY_ALICE, PCF_PARTY_BOB);
     const Bytes values = arbitraryBytes(16, 1);
     std::set<std::string> seen;

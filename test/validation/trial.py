@@ -111,6 +111,7 @@ class Trial:
     typed_outputs: tuple[TypedOutput, ...] = ()
     backend: str = BACKENDS[0]
     is_gates_only: bool = False
+    is_malicious: bool = False
 
     @property
     def rows(self):
@@ -130,9 +131,10 @@ class Trial:
         )
         return HEADERS + self.prelude + self.code + entry
 
-    def run_flags(self, mode):
-        backend = ["--backend", self.backend] if mode == "--local" else []
-        return backend + ["--gates-only"] * self.is_gates_only
+    def run_flags(self):
+        if self.is_malicious:
+            return ["--security", "malicious"]
+        return ["--backend", self.backend] + ["--gates-only"] * self.is_gates_only
 
     def with_rows(self, numbers):
         inputs = {name: [rows[i] for i in numbers] for name, rows in self.inputs.items()}
@@ -214,7 +216,7 @@ def expect_words(outcome, answer):
 
 def run_trial(tools, trial, mode):
     inputs = trial.public_inputs() if mode == "--count" else trial.all_inputs()
-    return tools.run(mode, inputs, *trial.run_flags(mode))
+    return tools.run(mode, inputs, *trial.run_flags())
 
 
 def check_answer(tools, answer, counts):
@@ -254,5 +256,5 @@ def check(tools, trial, expected, levels=LEVELS):
             for run in expected.faults:
                 check_fault(tools, run)
         except Mismatch as mismatch:
-            flags = [level, *trial.pcfcc_options, *trial.run_flags("--local")]
+            flags = [level, *trial.pcfcc_options, *trial.run_flags()]
             raise Failure(" ".join([*flags, str(mismatch)]), run) from None

@@ -46,6 +46,7 @@ void addReportOptions(CLI::App &command, ReportOptions &options) {
     command.add_option("--format", options.format, "By default -o's extension, or else text")
         ->type_name("text|json|html");
     addPublicInputs(command, options.inputs);
+    addSecurity(command, options.security);
     addGatesOnly(command, options.isGatesOnly);
     command.add_option("-o", options.output, "The file to write; by default standard output")
         ->type_name("FILE");

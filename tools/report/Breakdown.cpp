@@ -68,8 +68,7 @@ public:
         calls.emplace_back().function = program.name;
     }
 
-    Breakdown run() {
-        Meter meter;
+    Breakdown run(Meter meter) {
         Tally sum;
         for (const pcf_site &site : sites) {
             const Tally tally = meter.charge(site);
@@ -233,8 +232,8 @@ private:
 
 } // namespace
 
-Breakdown breakDown(const ProbedProgram &probed, std::span<const pcf_site> sites) {
-    return Accountant(probed, sites).run();
+Breakdown breakDown(const ProbedProgram &probed, std::span<const pcf_site> sites, Meter meter) {
+    return Accountant(probed, sites).run(meter);
 }
 
 std::vector<WorkCost> secretBranchesOf(const Breakdown &breakdown) {

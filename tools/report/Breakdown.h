@@ -75,7 +75,7 @@ struct Breakdown {
     std::vector<Call> calls; // in no such order; the entry is first
 };
 
-Breakdown breakDown(const ProbedProgram &probed, std::span<const pcf_site> sites);
+Breakdown breakDown(const ProbedProgram &probed, std::span<const pcf_site> sites, Meter meter);
 
 std::vector<WorkCost> secretBranchesOf(const Breakdown &breakdown);
 

@@ -163,6 +163,7 @@ void addDisclosure(Object &out, const Report &report) {
 std::string formatJson(const Report &report) {
     Object out(JsonText::Layout::Indented);
     out.string("program", report.program.name)
+        .string("security", report.isMalicious ? "malicious" : "semi-honest")
         .raw("gates_only", report.isGatesOnly ? "true" : "false");
     if (report.whyUncounted.empty())
         addTotals(out, report.costs);

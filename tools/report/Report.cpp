@@ -1,5 +1,7 @@
 #include "tools/report/Report.h"
 
+#include "runtime/session/prediction.h"
+#include "runtime/session/session.h"
 #include "support/Error.h"
 #include "support/Files.h"
 #include "support/Text.h"
@@ -23,12 +25,16 @@ ReportFormat formatOf(const ReportOptions &options) {
 Report makeReport(const pcf_module &module, const ReportOptions &options,
                   const Recompiler &recompiler) {
     const pcf_program &program = programOf(module);
-    Report report{program, SourceText(program), options.isGatesOnly};
+    const pcf_protocol *protocol = nullptr;
+    call(pcf_protocol_secure, &protocol, options.security);
+    const bool isMalicious = options.security == PCF_MALICIOUS;
+    Report report{program, SourceText(program), options.isGatesOnly || isMalicious, isMalicious};
     const ProbedProgram probed(program, report.text);
     call(pcf_verify, &probed.program());
     const Inputs inputs = readPublicInputs(module, options.inputs);
     const Job job = newCountingJob(probed.program(), inputs);
     pcf_job_set_gates_only(job.get(), options.isGatesOnly);
+    pcf_fit_job(job.get(), protocol);
 
     pcf_site *sites = nullptr;
     size_t siteCount = 0;
@@ -46,11 +52,12 @@ Report makeReport(const pcf_module &module, const ReportOptions &options,
         return report;
     }
     const pcf_costs costs = pcf_job_costs(job.get());
-    report.breakdown = breakDown(probed, {sites, siteCount});
-    report.costs = {tallyRun(costs, report.breakdown.sum), predictTraffic(costs).ots,
-                    costs.peak_wires};
+    report.breakdown = breakDown(probed, {sites, siteCount}, Meter(*protocol));
+    report.costs = {tallyRun(*protocol, costs, report.breakdown.sum),
+                    pcf_predict_from_totals(protocol, &costs).ots, costs.peak_wires};
     report.remarks = makeRemarks(report.breakdown, report.costs.bytes(), report.isGatesOnly);
-    report.savings = findSavings({program, inputs, report.isGatesOnly, seconds}, recompiler);
+    report.savings =
+        findSavings({program, inputs, *protocol, report.isGatesOnly, seconds}, recompiler);
     return report;
 }
 

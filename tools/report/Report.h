@@ -1,7 +1,7 @@
 // Reports on where a program's bytes and gates go. docs/reports.md describes them.
 //
 //   Loops       finds the loops, and probes them for their trips
-//   Tally       prices the interpreter's profile by the default protocol
+//   Tally       prices the interpreter's profile by the protocol
 //   Breakdown   turns that into costs by line, function and loop
 //   Savings     counts again with each optimisation off
 //   Remarks     picks out what the user could improve
@@ -21,7 +21,7 @@ struct Totals : Tally {
 struct Report {
     const pcf_program &program;
     SourceText text;
-    bool isGatesOnly;
+    bool isGatesOnly, isMalicious;
     std::string whyUncounted{}; // if not empty, what follows is
     Totals costs{};
     Breakdown breakdown{};
@@ -38,6 +38,7 @@ struct ReportOptions {
     std::string format; // if empty, it follows the output's extension, or else is text
     std::string output = "-";
     InputSources inputs;
+    pcf_security security = PCF_SEMI_HONEST;
     bool isGatesOnly = false;
 };
 

@@ -1,6 +1,7 @@
 #include "tools/report/Savings.h"
 
 #include "interpreter/profile.h"
+#include "runtime/session/session.h"
 #include "support/Error.h"
 #include "tools/report/Tally.h"
 
@@ -94,8 +95,9 @@ private:
                                                                  : spareSecondsForGates));
         const Job job = newCountingJob(counted, first.inputs);
         pcf_job_set_gates_only(job.get(), isGatesOnly);
+        pcf_fit_job(job.get(), &first.protocol);
         call(pcf_job_count_without, job.get(), without);
-        const Tally run = tallyRun(pcf_job_costs(job.get()), {});
+        const Tally run = tallyRun(first.protocol, pcf_job_costs(job.get()), {});
         return {run.andGates, run.bytes()};
     }
 

@@ -22,6 +22,7 @@ using Recompiler = std::function<std::optional<std::string>(CompilerPass)>;
 struct FirstCount {
     const pcf_program &program;
     const Inputs &inputs;
+    const pcf_protocol &protocol;
     bool isGatesOnly;
     double seconds;
 };

@@ -238,6 +238,7 @@ std::string describeCost(const Report &report, uint64_t bytes) {
 }
 
 const char *describeMode(const Report &report) {
+    if (report.isMalicious) return ", with --security malicious";
     return report.isGatesOnly ? ", with --gates-only" : "";
 }
 

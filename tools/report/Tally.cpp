@@ -52,26 +52,24 @@ Tally Meter::charge(const pcf_site &site) {
     // These cost the same whoever sends them.
     sum.alice_product_bits += site.product_bits;
     sum.alice_table_bits += site.table_bits;
-    const pcf_traffic before = std::exchange(traffic, predictTraffic(sum));
+    const pcf_traffic before = std::exchange(traffic, pcf_predict_from_totals(&protocol, &sum));
 
     Tally tally{site.and_gates, site.xor_gates, site.half_gates, site.private_and_gates};
     for (size_t kind = 0; kind < PCF_WORK_OUTPUTS; kind++)
         tally.bytesByKind.at(kind) = traffic.bytes_by_kind[kind] - before.bytes_by_kind[kind];
-    tally.roundTripsByKind.at(awaitedBy(site)) = site.waits;
+    // Against a cheat they follow chunks, which no site decides.
+    if (protocol.security == PCF_SEMI_HONEST)
+        tally.roundTripsByKind.at(awaitedBy(site)) = site.waits;
     return tally;
 }
 
-Tally tallyRun(const pcf_costs &costs, const Tally &sites) {
-    const pcf_traffic traffic = predictTraffic(costs);
+Tally tallyRun(const pcf_protocol &protocol, const pcf_costs &costs, const Tally &sites) {
+    const pcf_traffic traffic = pcf_predict_from_totals(&protocol, &costs);
     Tally run{costs.and_gates, costs.xor_gates, costs.half_gates, costs.private_and_gates};
     std::ranges::copy(traffic.bytes_by_kind, run.bytesByKind.begin());
     run.roundTripsByKind = sites.roundTripsByKind;
     run.roundTripsByKind[PCF_WORK_SETUP] = traffic.round_trips - sites.roundTrips();
     return run;
-}
-
-pcf_traffic predictTraffic(const pcf_costs &costs) {
-    return pcf_predict_from_totals(pcf_protocol_at(0), &costs);
 }
 
 } // namespace pcf

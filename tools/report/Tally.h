@@ -1,4 +1,4 @@
-// What a part of a program costs, in gates and in the default protocol's traffic.
+// What a part of a program costs, in gates and in a protocol's traffic.
 #pragma once
 
 #include "interpreter/wires/costs.h"
@@ -26,16 +26,17 @@ struct Tally {
 // for the sites so far, so that no rounding is counted twice. No site pays for outputs or setup.
 class Meter {
 public:
+    explicit Meter(const pcf_protocol &priced) : protocol(priced) {}
+
     Tally charge(const pcf_site &site);
 
 private:
+    const pcf_protocol &protocol;
     pcf_costs sum{};
     pcf_traffic traffic{};
 };
 
 // The whole run. The round trips that no site of `sites` has are counted as setup.
-Tally tallyRun(const pcf_costs &costs, const Tally &sites);
-
-pcf_traffic predictTraffic(const pcf_costs &costs);
+Tally tallyRun(const pcf_protocol &protocol, const pcf_costs &costs, const Tally &sites);
 
 } // namespace pcf

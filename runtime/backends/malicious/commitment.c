@@ -27,7 +27,7 @@ pcf_status pcf_trade_committed(pcf_dialogue *dialogue, pcf_message message, cons
     PCF_TRY(commit(dialogue, dialogue->role, given, whole, made, error));
     PCF_TRY(pcf_dialogue_trade(dialogue, PCF_MESSAGE_COMMITMENT, made, sizeof made, promised,
                                sizeof promised, error));
-    PCF_TRY(pcf_dialogue_trade(dialogue, PCF_MESSAGE_NONCE, given, whole, taken, whole, error));
+    PCF_TRY(pcf_dialogue_trade(dialogue, PCF_MESSAGE_COMMITTED, given, whole, taken, whole, error));
     PCF_TRY(commit(dialogue, dialogue->role ^ PCF_PARTY_BOTH, taken, whole, made, error));
     if (size > 0) memcpy(peers, taken->data, size);
     *coin = given->coin ^ taken->coin;

@@ -230,8 +230,9 @@ static pcf_status check_as_bob(pcf_masked_circuit *self, pcf_error *error) {
     PCF_TRY(hash_errors(self, &claim->challenge, &expected, error));
     PCF_TRY(
         pcf_dialogue_trade(dialogue, PCF_MESSAGE_GATE_PROOF, NULL, 0, &proof, sizeof proof, error));
-    return pcf_dialogue_require(dialogue, PCF_CHECK_GATES,
-                                CRYPTO_memcmp(&expected, &proof, sizeof proof) == 0, error);
+    bool is_right = CRYPTO_memcmp(&expected, &proof, sizeof proof) == 0;
+    OPENSSL_cleanse(&expected, sizeof expected); // a wrong gate puts the offset in it
+    return pcf_dialogue_require(dialogue, PCF_CHECK_GATES, is_right, error);
 }
 
 pcf_status pcf_run_gates(pcf_masked_circuit *self, pcf_error *error) {

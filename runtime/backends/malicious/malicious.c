@@ -14,6 +14,7 @@ enum { NONCE_SIZE = 32 };
 typedef struct malicious {
     uint8_t nonces[2][NONCE_SIZE]; // Alice's greeting and Bob's
     bool has_keys;
+    bool has_failed; // going on would give a cheat another guess at the offset
     pcf_mint mint;
     pcf_bank bank;
     pcf_masked_circuit circuit;
@@ -44,6 +45,9 @@ static pcf_status run_chunk(void *state, pcf_error *error) {
     malicious *self = state;
     pcf_masked_circuit *circuit = &self->circuit;
     pcf_chunk *chunk = &circuit->chunk;
+    if (self->has_failed)
+        return pcf_fail(error, PCF_BAD_INPUT, "this party has failed, and must not be used again");
+    self->has_failed = true; // until the last check has passed
     if (!self->has_keys) PCF_TRY(make_keys(self, error));
     PCF_TRY(reserve_places(circuit, error));
     if (chunk->and_count > 0)
@@ -57,6 +61,7 @@ static pcf_status run_chunk(void *state, pcf_error *error) {
     PCF_TRY(pcf_mask_gates(circuit, error));
     PCF_TRY(pcf_run_gates(circuit, error));
     pcf_chunk_clear(chunk, self->bank.left > 0 ? self->bank.left : PCF_LARGEST_BATCH);
+    self->has_failed = false;
     return PCF_OK;
 }
 
@@ -83,8 +88,11 @@ static pcf_status run(void *state, const pcf_batch *batches, size_t count, pcf_e
 
 static pcf_status reveal(void *state, pcf_parties recipients, const pcf_bit *bits, size_t count,
                          uint8_t *values, pcf_error *error) {
-    PCF_TRY(run_chunk(state, error));
-    return pcf_unmask(&((malicious *)state)->circuit, recipients, bits, count, values, error);
+    malicious *self = state;
+    PCF_TRY(run_chunk(self, error));
+    pcf_status status = pcf_unmask(&self->circuit, recipients, bits, count, values, error);
+    self->has_failed = status != PCF_OK;
+    return status;
 }
 
 static pcf_status start(void *state, const uint8_t *peer_greeting, pcf_error *error) {

@@ -150,8 +150,8 @@ static pcf_status compare_sums(const pcf_bank *bank, pcf_dialogue *dialogue,
     PCF_TRY(status);
     PCF_TRY(pcf_trade_committed(dialogue, PCF_MESSAGE_TRIPLE_DIGEST, own, peers, sizeof own, coin,
                                 error));
-    return pcf_dialogue_require(dialogue, PCF_CHECK_TRIPLES, memcmp(own, peers, sizeof own) == 0,
-                                error);
+    return pcf_dialogue_require(dialogue, PCF_CHECK_TRIPLES,
+                                CRYPTO_memcmp(own, peers, sizeof own) == 0, error);
 }
 
 // Buckets

@@ -21,6 +21,7 @@ SUITES = {
     "control": Suite(control.make, control.COUNT, 4),
     "floats": Suite(floats.make, 100, 4),
     "random": Suite(random_programs.make, 20000, 50, 8),
+    "malicious": Suite(random_programs.make_malicious, 2000, 50, 8),
     "csmith": Suite(csmith.make_public, 1250, 10),
     "csmith-secret": Suite(csmith.make_secret, 500, 10),
 }

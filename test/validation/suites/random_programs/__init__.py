@@ -16,3 +16,7 @@ from suites.random_programs.program import ProgramMaker
 def make(seed):
     trial = ProgramMaker(random.Random(seed)).trial()
     return replace(trial, backend=BACKENDS[seed % len(BACKENDS)], is_gates_only=seed % 7 == 6)
+
+
+def make_malicious(seed):
+    return replace(make(seed), is_gates_only=False, is_malicious=True)
