@@ -30,6 +30,16 @@ WORKLOADS: dict[str, Callable[[Random], Job]] = {
     "millionaires": jobs.millionaires,
 }
 
+MALICIOUS_JOBS: dict[str, Callable[[Random], Job]] = {
+    "aes_chain, 200 blocks": lambda rng: jobs.aes_chain(rng, 200),
+    "aes_chain, 2,000 blocks": jobs.aes_chain,
+    "matmul": jobs.matmul,
+    "sort": jobs.sort,
+    "modexp, 128 bits": lambda rng: jobs.modexp(rng, 128),
+    "minimum": jobs.minimum,
+    "millionaires": jobs.millionaires,
+}
+
 # gmw takes half a round trip for each layer of ANDs, which is too many in the others.
 SHALLOW = {"matmul", "sort"}
 
@@ -192,6 +202,19 @@ class Bench:
             speeds = [f"{plain / seconds:.2f}" for seconds in others]
             print_row(name, *speeds, *[""] * (len(variants) - len(tried)))
 
+    def malicious(self) -> None:
+        print_header(
+            "`malicious`", "M ANDs", "seconds", "M AND/s", "bytes an AND", "round trips", "MiB"
+        )
+        for name, make in MALICIOUS_JOBS.items():
+            job = self.prepare(make(Random(1)))
+            runs = range(self.options.runs)
+            found = median([self.run(job, "--security", "malicious") for _ in runs])
+            ands = found.costs["and_gates"]
+            speed = f"{ands / 1e6:.2f}", f"{found.seconds:.2f}", f"{found.rate:.2f}"
+            each, trips = total_bytes(found.costs) / ands, found.costs["round_trips"]
+            print_row(name, *speed, f"{each:,.0f}", f"{trips:,}", f"{found.mib:.0f}")
+
     def print_once(self, title: str, job: Job) -> None:
         found = self.run_gates(self.prepare(job))
         print_row(title, f"{found.seconds:.2f}", f"{found.rate:.0f}", f"{found.mib:.1f}")
@@ -227,7 +250,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["mixed", "workloads", "protocols", "scale", "control", "latency"]
+    parts = ["mixed", "workloads", "protocols", "malicious", "scale", "control", "latency"]
     parts += ["transfers", "kernels", "rsa"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"default: {' '.join(parts)}")

@@ -63,6 +63,7 @@ __typeof__(pcf_job_run) __real_pcf_job_run;
 
 pcf_status __wrap_pcf_job_run(pcf_job *job, pcf_parties role, const pcf_backend *backend,
                               pcf_error *error) {
+    if (!backend->words) return __real_pcf_job_run(job, role, backend, error);
     pcf_bit bits[WIRES];
     for (pcf_bit i = 0; i < WIRES; i++) bits[i] = 2 * (1 + i);
     PCF_TRY(set_inputs(backend, role, bits, error));

@@ -144,7 +144,7 @@ static void *play(void *state) {
     for (int runs = self->kind == NARROW_STREAM ? 1 : 2; runs > 0; runs--) {
         uint64_t before = pcf_channel_bytes_sent(self->channel);
         MUST(pcf_instance_run(instance, protocol, self->channel, error));
-        check_ledger(self->module, instance, self->role, self->c);
+        check_ledger(self->module, instance, self->role, self->c, protocol, false);
         CHECK(pcf_instance_cost(instance, PCF_COST_BYTES_SENT) ==
               pcf_channel_bytes_sent(self->channel) - before);
         CHECK(pcf_instance_cost(instance, PCF_COST_OTS) >= UINT64_C(16) * self->c->n);

@@ -159,7 +159,7 @@ static void gives_native_answers(const pcf_module *module, runner *run) {
         pcf_instance *both = new_ledger(module, PCF_PARTY_BOTH, &c);
         tally seen = {0};
         MUST(run(both, &seen, error));
-        check_ledger_as(module, both, PCF_PARTY_BOTH, &c, true);
+        check_ledger(module, both, PCF_PARTY_BOTH, &c, NULL, true);
         check_tally(both, &seen);
         pcf_instance_free(both);
     }

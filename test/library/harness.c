@@ -72,25 +72,21 @@ static void check_output(const pcf_instance *instance, const char *name, bool is
     free(found);
 }
 
-void check_ledger_as(const pcf_module *module, const pcf_instance *instance, pcf_parties here,
-                     const ledger_case *c, bool gates_only) {
+void check_ledger(const pcf_module *module, const pcf_instance *instance, pcf_parties here,
+                  const ledger_case *c, const pcf_protocol *protocol, bool gates_only) {
     check_output(instance, "return", true, &c->total, sizeof c->total);
     check_output(instance, "share", here & PCF_PARTY_ALICE, &c->share, sizeof c->share);
     check_output(instance, "bills", here & PCF_PARTY_BOB, c->bills, c->n * sizeof *c->bills);
 
     pcf_instance *counter = new_ledger(module, here, c);
     pcf_instance_set_gates_only(counter, gates_only);
+    MUST(pcf_instance_stand_for(counter, protocol, error));
     MUST(pcf_instance_count(counter, error));
     for (pcf_cost cost = PCF_COST_AND_GATES; cost <= PCF_COST_XOR_GATES; cost++) {
         CHECK(pcf_instance_cost(counter, cost) > c->n);
         CHECK(pcf_instance_cost(counter, cost) == pcf_instance_cost(instance, cost));
     }
     pcf_instance_free(counter);
-}
-
-void check_ledger(const pcf_module *module, const pcf_instance *instance, pcf_parties here,
-                  const ledger_case *c) {
-    check_ledger_as(module, instance, here, c, false);
 }
 
 int main(void) {

@@ -46,11 +46,8 @@ void make_ledger(ledger_case *c, uint32_t n, uint32_t seed);
 pcf_instance *new_ledger(const pcf_module *module, pcf_parties here, const ledger_case *c);
 
 // Checks that `here` has just its own outputs, and that the gates are those of a count.
-void check_ledger_as(const pcf_module *module, const pcf_instance *instance, pcf_parties here,
-                     const ledger_case *c, bool gates_only);
-// The same for a mixed run.
 void check_ledger(const pcf_module *module, const pcf_instance *instance, pcf_parties here,
-                  const ledger_case *c);
+                  const ledger_case *c, const pcf_protocol *protocol, bool gates_only);
 
 void test_instances(void);
 void test_gates(void);

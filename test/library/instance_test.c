@@ -98,7 +98,7 @@ static void keeps_results_only_after_success(const pcf_module *module) {
     REFUSES(pcf_instance_get(both, "return", &total, 8, error), "needs a run that succeeds");
     pcf_instance_set_gates_only(both, true);
     MUST(pcf_instance_simulate(both, NULL, NULL, error));
-    check_ledger_as(module, both, PCF_PARTY_BOTH, &c, true);
+    check_ledger(module, both, PCF_PARTY_BOTH, &c, NULL, true);
     CHECK(pcf_instance_cost(both, PCF_COST_BOB_INPUT_BITS) == 30 * 16);
     CHECK(pcf_instance_cost(both, PCF_COST_OTS) == 30 * 16);
     REFUSES(pcf_instance_get(both, "return", &total, 4, error), "has 8 bytes, not 4");
@@ -170,7 +170,7 @@ static void borrows_inputs_and_shows_outputs(const pcf_module *module) {
     size_t size = 0;
     REFUSES(pcf_instance_view(both, "bills", &bills, &size, error), "needs a run that succeeds");
     MUST(pcf_instance_simulate_seeded(both, 1, NULL, NULL, error));
-    check_ledger(module, both, PCF_PARTY_BOTH, &c);
+    check_ledger(module, both, PCF_PARTY_BOTH, &c, NULL, false);
     MUST(pcf_instance_view(both, "bills", &bills, &size, error));
     CHECK(size == c.n * sizeof *c.bills && memcmp(bills, c.bills, size) == 0);
     int32_t price = c.prices[0];

@@ -43,7 +43,7 @@ static void predicts_a_real_run(const pcf_module *module, const pcf_protocol *pr
     make_ledger(&c, n, n);
     pcf_instance *real = new_ledger(module, PCF_PARTY_BOTH, &c);
     MUST(pcf_instance_run_local(real, protocol, error));
-    check_ledger(module, real, PCF_PARTY_BOTH, &c);
+    check_ledger(module, real, PCF_PARTY_BOTH, &c, protocol, false);
 
     // Garbling leaves out the padding of three reveals each way.
     uint64_t slack = strcmp(protocol->name, "gmw") == 0 ? 0 : 2;
@@ -83,24 +83,24 @@ static void is_gates_only_when_told_or_without_words(const pcf_module *module) {
     pcf_instance_set_gates_only(both, true);
     CHECK(bytes_of_all_kinds(both) == 0);
     MUST(pcf_instance_run_local(both, NULL, error));
-    check_ledger_as(module, both, PCF_PARTY_BOTH, &c, true);
+    check_ledger(module, both, PCF_PARTY_BOTH, &c, NULL, true);
     CHECK(pcf_instance_cost(both, PCF_COST_PRIVATE_AND_GATES) == 0);
 
     const pcf_protocol *secured = pcf_protocol_at(2);
-    CHECK(pcf_protocol_secure(&secured, PCF_MALICIOUS, error) == PCF_BAD_INPUT);
+    REFUSES(pcf_protocol_secure(&secured, PCF_MALICIOUS, error), "cannot give malicious");
     secured = NULL;
     MUST(pcf_protocol_secure(&secured, PCF_MALICIOUS, error));
     pcf_instance_set_gates_only(both, false);
     MUST(pcf_instance_run_local(both, secured, error));
     CHECK(bytes_of_all_kinds(both) > 263 * pcf_instance_cost(both, PCF_COST_AND_GATES));
-    check_ledger_as(module, both, PCF_PARTY_BOTH, &c, true);
+    check_ledger(module, both, PCF_PARTY_BOTH, &c, secured, false);
 
     pcf_protocol wordless = *pcf_protocol_at(0);
     wordless.has_words = false;
     pcf_instance_set_gates_only(both, false);
     MUST(pcf_instance_stand_for(both, &wordless, error));
     MUST(pcf_instance_simulate(both, NULL, NULL, error));
-    check_ledger_as(module, both, PCF_PARTY_BOTH, &c, true);
+    check_ledger(module, both, PCF_PARTY_BOTH, &c, NULL, true);
     CHECK(pcf_instance_cost(both, PCF_COST_ROUND_TRIPS) > 0 && bytes_of_all_kinds(both) > 0);
     CHECK(pcf_instance_cost(both, PCF_COST_BYTES_SENT) == 0);
     MUST(pcf_instance_count(both, error));

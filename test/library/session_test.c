@@ -69,7 +69,7 @@ static void *run_many(void *state) {
         make_ledger(c, lengths[i], i);
         pcf_instance *instance = new_ledger(ledger, self->role, c);
         MUST(pcf_session_run(session, instance, error));
-        check_ledger_as(ledger, instance, self->role, c, !self->protocol->has_words);
+        check_ledger(ledger, instance, self->role, c, self->protocol, false);
         pcf_instance_free(instance);
         divide(session, self->role, 1000 + i, 7 + i);
     }

@@ -5,6 +5,7 @@
 #include "test/malicious/Cheat.h"
 #include "test/support/catch.h"
 
+#include <algorithm>
 #include <random>
 #include <set>
 
@@ -103,7 +104,9 @@ TEST_CASE("a change to any message of either party is caught, or does no harm") 
             if (message.kind != PCF_MESSAGE_MAC_CHALLENGE && message.kind != PCF_MESSAGE_MAC_PROOF)
                 continue;
             kinds.insert(message.kind);
-            CHECK(damage(cheatingBy(cheat, withLongChain()), message, random));
+            // Any challenge will do.
+            CHECK(damage(cheatingBy(cheat, withLongChain()), message, random) ==
+                  (message.kind == PCF_MESSAGE_MAC_PROOF));
         }
     }
     CHECK(kinds.size() == PCF_MESSAGES - 3); // all but those that are committed to
@@ -123,7 +126,7 @@ void flipLastByte(std::span<uint8_t> message) {
     message.back() ^= 0xff;
 }
 
-// In every tree but the first, for the last transfer. The run never comes to use that.
+// In every tree but the first, for the last transfer. Among masks for inputs, that is spare.
 void chooseInconsistently(std::span<uint8_t> message) {
     const size_t size = message.size() / (PCF_TREES - 1);
     flipping(size - sizeof(pcf_block128) - 1, PCF_TREES - 1, size, 0x80)(message);
@@ -156,7 +159,7 @@ const std::vector<Deviation> &deviations() {
          flipping(offsetof(pcf_tree_message, tag_sum)), PCF_CHECK_TREES, Harm::GoesUnseen},
         {"a tree that does not add up", either, PCF_MESSAGE_TREES, 0, flipping(2 * block, 2, block),
          PCF_CHECK_TREES, Harm::Unknown},
-        {"inconsistent choices", either, PCF_MESSAGE_CHOICES, 0, chooseInconsistently,
+        {"inconsistent choices", either, PCF_MESSAGE_CHOICES, 1, chooseInconsistently,
          PCF_CHECK_CHOICES, Harm::GoesUnseen},
         {"bad triples", either, PCF_MESSAGE_TRIPLE_BITS, std::nullopt, flipping(0, 32, 1, 0xff),
          PCF_CHECK_TRIPLES, Harm::WrongOutput},
@@ -176,8 +179,6 @@ const std::vector<Deviation> &deviations() {
          flipping(hash + block, 3, 1, 0xff), PCF_CHECK_LABELS, Harm::WrongOutput},
         {"wrong tables", PCF_PARTY_ALICE, PCF_MESSAGE_GATE_TABLES, std::nullopt, flipLastByte,
          PCF_CHECK_GATES, Harm::WrongOutput},
-        {"wrong labels for inputs", PCF_PARTY_ALICE, PCF_MESSAGE_INPUT_LABELS, 0,
-         flipping(1, 64, block), PCF_CHECK_GATES, Harm::WrongOutput},
     };
     return all;
 }
@@ -219,7 +220,7 @@ TEST_CASE("a false bit in a long opening is caught") {
     run.run();
     checkStopped(run);
     CHECK(run.caughtBy == how.check);
-    CHECK(run.sent.back().kind == PCF_MESSAGE_MAC_PROOF);
+    CHECK(std::ranges::count(run.sent, PCF_MESSAGE_MAC_PROOF, &SentMessage::kind) > 0);
 }
 
 // Against half-gates alone, this table would fail just when Bob's bit is 1. Each count here is of

@@ -125,7 +125,8 @@ class Runs(MeasuringTest):
                 outputs, costs = self.run_alone("sim", {"a": words, "b": 1}, *MALICIOUS)
                 self.assertEqual(outputs, self.run_alone("sim", {"a": words, "b": 1})[0])
                 bits = costs["bob_input_bits" if is_swapped else "alice_input_bits"]
-                self.assertEqual(bits, 32 * size, body)
+                # Some of Bob's that are read ahead are dropped unread.
+                self.assertAlmostEqual(bits, 32 * size, delta=4 * size * is_swapped, msg=body)
                 self.assertEqual(costs["peak_wires"] > 32 * size, keeps, body)
 
     def test_a_hosted_function_cannot_change_what_it_was_not_lent(self):
