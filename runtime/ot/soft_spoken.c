@@ -12,7 +12,7 @@
 enum {
     BLOCK_ROWS = 128,   // for which a column has one block
     PIECE_BLOCKS = 128, // so that a piece of all the columns fits the second cache
-    PADDING_BLOCKS = 4, // a cache line, so that the columns do not compete for the same ones
+    LINE_BLOCKS = 4,    // in a cache line
 };
 
 // Pieces
@@ -33,8 +33,9 @@ static size_t whole_steps(size_t blocks) {
     return (blocks + PCF_STREAM_STEP - 1) / PCF_STREAM_STEP * PCF_STREAM_STEP;
 }
 
+// With a line to spare, so that the columns do not compete for the same ones.
 static size_t stride_for(size_t count) {
-    return whole_steps(pcf_smaller(string_blocks(count), PIECE_BLOCKS)) + PADDING_BLOCKS;
+    return whole_steps(pcf_smaller(string_blocks(count), PIECE_BLOCKS)) + LINE_BLOCKS;
 }
 
 size_t pcf_soft_holder_room(size_t count) {
@@ -89,6 +90,9 @@ static pcf_status use_piece(workspace *self, const pcf_soft_batch *batch, piece 
         pcf_universal *hashing = &self->hashing[i];
         if (p.first == 0) PCF_TRY(pcf_universal_start(hashing, &batch->challenge, error));
         PCF_TRY(pcf_universal_add(hashing, column_of(p, i), blocks * sizeof *p.columns, error));
+        // This column's share of the rows arrives while the next is hashed.
+        const pcf_block128 *rows = batch->rows + p.first * BLOCK_ROWS + i * blocks;
+        for (size_t row = 0; row < blocks; row += LINE_BLOCKS) __builtin_prefetch(rows + row, 1, 2);
         if (!is_last) continue;
         PCF_TRY(pcf_universal_finish(hashing, &self->hashes[i], error));
         self->hashes[i] ^= column_of(p, i)[blocks];
