@@ -22,8 +22,8 @@ add_library(pcf_runtime STATIC
     backends/gmw/triples.c backends/gmw/wave.c
     backends/malicious/chunk.c backends/malicious/commitment.c backends/malicious/dialogue.c
     backends/malicious/garbling.c backends/malicious/malicious.c backends/malicious/masks.c
-    backends/malicious/mint.c backends/malicious/predict.c backends/malicious/shares.c
-    backends/malicious/triples.c
+    backends/malicious/mint.c backends/malicious/opening.c backends/malicious/predict.c
+    backends/malicious/shares.c backends/malicious/triples.c
     session/handshake.c session/local.c session/prediction.c session/session.c)
 target_compile_definitions(pcf_runtime PRIVATE _DEFAULT_SOURCE)
 set_source_files_properties(net/liveness.c net/peer_user.c

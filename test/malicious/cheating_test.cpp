@@ -176,7 +176,7 @@ const std::vector<Deviation> &deviations() {
         {"a false output", either, PCF_MESSAGE_OUTPUT_MASKS, 2, flipLastByte, PCF_CHECK_OPENING,
          Harm::WrongOutput},
         {"false results of gates", PCF_PARTY_BOB, PCF_MESSAGE_MASKED_GATES, 0,
-         flipping(hash + block, 3, 1, 0xff), PCF_CHECK_LABELS, Harm::WrongOutput},
+         flipping(block, 3, 1, 0xff), PCF_CHECK_LABELS, Harm::WrongOutput},
         {"wrong tables", PCF_PARTY_ALICE, PCF_MESSAGE_GATE_TABLES, std::nullopt, flipLastByte,
          PCF_CHECK_GATES, Harm::WrongOutput},
     };

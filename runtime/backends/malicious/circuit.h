@@ -25,7 +25,7 @@ typedef struct pcf_masked_circuit {
 
     // By AND of the chunk. Those of operands have all the left ones, and then the right.
     pcf_triple_run triples; // c becomes the product of the operands' masks, plus the output's
-    pcf_share_store operand_masks, differences;
+    pcf_share_store operand_masks;
     pcf_buffer operand_bits, gate_labels, masked_gates;
 } pcf_masked_circuit;
 

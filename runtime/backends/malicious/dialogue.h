@@ -37,6 +37,7 @@ typedef enum pcf_message {
     PCF_MESSAGE_OPERAND_MASKS,
     PCF_MESSAGE_GATE_TABLES,
     PCF_MESSAGE_MASKED_GATES,
+    PCF_MESSAGE_LABEL_HASH,
     PCF_MESSAGE_GATE_PROOF,
     PCF_MESSAGE_OUTPUT_MASKS,
     PCF_MESSAGES
@@ -88,7 +89,7 @@ PCF_MUST_CHECK pcf_status pcf_dialogue_trade(pcf_dialogue *self, pcf_message mes
                                              const void *own, size_t own_size, void *peers,
                                              size_t peer_size, pcf_error *error);
 
-// A piece of a long message, which the peer reads from the channel as it comes.
+// Part of a flight, which the peer reads from the channel. It waits for a flush.
 PCF_MUST_CHECK pcf_status pcf_dialogue_send(pcf_dialogue *self, pcf_message message,
                                             const void *own, size_t size, pcf_error *error);
 

@@ -7,7 +7,7 @@
 
 #include <openssl/crypto.h>
 
-enum { MOST_ROWS = 2 * PCF_MOST_STEP_ANDS };
+enum { MOST_ROWS = 2 * PCF_MOST_STEP_ANDS, ANDS_PER_SEND = 2048 };
 
 // The ANDs of a step.
 typedef struct and_step {
@@ -141,6 +141,9 @@ static pcf_status run_steps(pcf_masked_circuit *self, and_step *ands, pcf_error 
         if (ands->count > 0) PCF_TRY((is_alice ? garble : evaluate)(self, ands, error));
         ands->gates += ands->count;
         ands->first += ands->count;
+        // In small sends, so that Bob ends soon after Alice.
+        if (ands->first % ANDS_PER_SEND < ands->count)
+            PCF_TRY(pcf_channel_flush(self->dialogue.channel, error));
     }
     return pcf_channel_flush(self->dialogue.channel, error);
 }
@@ -192,27 +195,28 @@ static pcf_status hash_errors(pcf_masked_circuit *self, const pcf_block128 *chal
     return pcf_universal_hash(challenge, rows, count * sizeof *rows, hash, error);
 }
 
+// Bob sends a challenge and his bits, and then the hash of his labels, so that both hash at once.
 static size_t claim_size(const pcf_masked_circuit *self) {
-    return sizeof(pcf_gate_claim) + pcf_packed_size(self->chunk.and_count);
+    return sizeof(pcf_block128) + pcf_packed_size(self->chunk.and_count);
 }
 
 // Her proof would tell him of her masks unless his bits are right, so it waits for step 12.
 static pcf_status check_as_alice(pcf_masked_circuit *self, pcf_error *error) {
     pcf_dialogue *dialogue = &self->dialogue;
     PCF_TRY(pcf_buffer_reserve(&dialogue->peers, claim_size(self), error));
-    pcf_gate_claim *claim = dialogue->peers.bytes;
-    PCF_TRY(pcf_dialogue_trade(dialogue, PCF_MESSAGE_MASKED_GATES, NULL, 0, claim, claim_size(self),
-                               error));
-    uint8_t *outputs = self->masked_gates.bytes, expected[PCF_SHA256_SIZE];
-    pcf_block128 *labels = self->gate_labels.bytes, proof;
-    pcf_unpack_bits((const uint8_t *)(claim + 1), self->chunk.and_count, outputs);
+    pcf_block128 *challenge = dialogue->peers.bytes, *labels = self->gate_labels.bytes, proof;
+    PCF_TRY(pcf_dialogue_trade(dialogue, PCF_MESSAGE_MASKED_GATES, NULL, 0, challenge,
+                               claim_size(self), error));
+    uint8_t *outputs = self->masked_gates.bytes, expected[PCF_SHA256_SIZE], hash[PCF_SHA256_SIZE];
+    pcf_unpack_bits((const uint8_t *)(challenge + 1), self->chunk.and_count, outputs);
     for (size_t i = 0; i < self->chunk.and_count; i++)
         labels[i] ^= pcf_block_if(outputs[i], dialogue->offset);
     PCF_TRY(hash_labels(self, expected, error));
-    bool is_right = CRYPTO_memcmp(expected, claim->label_hash, sizeof expected) == 0;
+    PCF_TRY(pcf_channel_read(dialogue->channel, hash, sizeof hash, error));
+    bool is_right = CRYPTO_memcmp(expected, hash, sizeof hash) == 0;
     PCF_TRY(pcf_dialogue_require(dialogue, PCF_CHECK_LABELS, is_right, error));
     follow_bob(self);
-    PCF_TRY(hash_errors(self, &claim->challenge, &proof, error));
+    PCF_TRY(hash_errors(self, challenge, &proof, error));
     return pcf_dialogue_trade(dialogue, PCF_MESSAGE_GATE_PROOF, &proof, sizeof proof, NULL, 0,
                               error);
 }
@@ -220,14 +224,16 @@ static pcf_status check_as_alice(pcf_masked_circuit *self, pcf_error *error) {
 static pcf_status check_as_bob(pcf_masked_circuit *self, pcf_error *error) {
     pcf_dialogue *dialogue = &self->dialogue;
     PCF_TRY(pcf_buffer_reserve(&dialogue->own, claim_size(self), error));
-    pcf_gate_claim *claim = dialogue->own.bytes;
-    PCF_TRY(hash_labels(self, claim->label_hash, error));
-    PCF_TRY(pcf_random_bytes(&claim->challenge, sizeof claim->challenge, error));
-    pcf_pack_bits(self->masked_gates.bytes, self->chunk.and_count, (uint8_t *)(claim + 1));
-    PCF_TRY(pcf_dialogue_trade(dialogue, PCF_MESSAGE_MASKED_GATES, claim, claim_size(self), NULL, 0,
-                               error));
-    pcf_block128 expected, proof;
-    PCF_TRY(hash_errors(self, &claim->challenge, &expected, error));
+    pcf_block128 *challenge = dialogue->own.bytes, expected, proof;
+    PCF_TRY(pcf_random_bytes(challenge, sizeof *challenge, error));
+    pcf_pack_bits(self->masked_gates.bytes, self->chunk.and_count, (uint8_t *)(challenge + 1));
+    PCF_TRY(pcf_dialogue_trade(dialogue, PCF_MESSAGE_MASKED_GATES, challenge, claim_size(self),
+                               NULL, 0, error));
+    uint8_t hash[PCF_SHA256_SIZE];
+    PCF_TRY(hash_labels(self, hash, error));
+    PCF_TRY(pcf_dialogue_send(dialogue, PCF_MESSAGE_LABEL_HASH, hash, sizeof hash, error));
+    PCF_TRY(pcf_channel_flush(dialogue->channel, error));
+    PCF_TRY(hash_errors(self, challenge, &expected, error));
     PCF_TRY(
         pcf_dialogue_trade(dialogue, PCF_MESSAGE_GATE_PROOF, NULL, 0, &proof, sizeof proof, error));
     bool is_right = CRYPTO_memcmp(&expected, &proof, sizeof proof) == 0;

@@ -117,7 +117,7 @@ static void close_party(void *state) {
     pcf_bank_free(&self->bank);
     pcf_dialogue_close(&c->dialogue);
     pcf_chunk_close(&c->chunk);
-    pcf_share_store *stores[] = {&c->masks, &c->input_masks, &c->operand_masks, &c->differences};
+    pcf_share_store *stores[] = {&c->masks, &c->input_masks, &c->operand_masks};
     for (size_t i = 0; i < sizeof stores / sizeof(pcf_share_store *); i++)
         pcf_shares_free(stores[i]);
     pcf_buffer *buffers[] = {&c->labels,       &c->masked,      &c->input_labels, &c->masked_inputs,

@@ -1,5 +1,6 @@
 #include "runtime/backends/malicious/masks.h"
 
+#include "runtime/backends/malicious/opening.h"
 #include "runtime/base/parallel.h"
 
 // Each mask is opened to its owner alone, who then shows her input under it.
@@ -8,9 +9,10 @@ static pcf_status trade_masked_inputs(pcf_masked_circuit *self, pcf_error *error
     const size_t *counts = self->chunk.input_counts, firsts[] = {0, counts[0]};
     size_t own = !pcf_is_alice(dialogue), peer = !own;
     uint8_t *masked = self->masked_inputs.bytes, *own_bits = masked + firsts[own];
-    PCF_TRY(pcf_open_shares(dialogue, PCF_MESSAGE_INPUT_MASKS,
-                            pcf_shares_from(self->input_masks.all, firsts[peer]), counts[peer],
-                            pcf_shares_from(self->input_masks.all, firsts[own]), counts[own],
+    const pcf_share_run masks[] = {
+        {.shares = self->input_masks.all, .count = counts[0]},
+        {.shares = pcf_shares_from(self->input_masks.all, counts[0]), .count = counts[1]}};
+    PCF_TRY(pcf_open_shares(dialogue, PCF_MESSAGE_INPUT_MASKS, &masks[peer], &masks[own], 1,
                             own_bits, error));
     for (size_t i = 0; i < counts[own]; i++) own_bits[i] ^= self->chunk.own_inputs[i];
 
@@ -66,19 +68,14 @@ static void spread_masks(pcf_masked_circuit *self) {
 
 static pcf_status multiply_masks(pcf_masked_circuit *self, pcf_error *error) {
     size_t count = self->chunk.and_count;
-    PCF_TRY(pcf_shares_reserve(&self->differences, 2 * count, error));
     PCF_TRY(pcf_buffer_reserve(&self->operand_bits, 2 * count, error));
     const pcf_triple_run t = self->triples;
-    const pcf_shares operands = self->operand_masks.all, differences = self->differences.all;
-    for (size_t i = 0; i < count; i++) {
-        pcf_set_share(differences, i,
-                      pcf_share_xor(pcf_share_at(operands, i), pcf_share_at(t.a, i)));
-        pcf_set_share(differences, count + i,
-                      pcf_share_xor(pcf_share_at(operands, count + i), pcf_share_at(t.b, i)));
-    }
+    const pcf_shares operands = self->operand_masks.all;
+    const pcf_share_run differences[] = {{operands, t.a, count},
+                                         {pcf_shares_from(operands, count), t.b, count}};
     uint8_t *opened = self->operand_bits.bytes;
-    PCF_TRY(pcf_open_shares(&self->dialogue, PCF_MESSAGE_OPERAND_MASKS, differences, 2 * count,
-                            differences, 2 * count, opened, error));
+    PCF_TRY(pcf_open_shares(&self->dialogue, PCF_MESSAGE_OPERAND_MASKS, differences, differences, 2,
+                            opened, error));
     for (size_t i = 0; i < count; i++) {
         uint8_t d = opened[i], e = opened[count + i];
         pcf_signed_share crossed = pcf_share_xor(pcf_share_if(d, pcf_share_at(t.b, i)),
@@ -102,14 +99,15 @@ pcf_status pcf_unmask(pcf_masked_circuit *self, pcf_parties recipients, const pc
     const uint8_t *masked = self->masked.bytes;
     for (size_t part = 0; count > 0; count -= part, bits += part) {
         part = pcf_smaller(count, PCF_CHUNK_INPUTS);
-        PCF_TRY(pcf_shares_reserve(&self->differences, part, error));
+        PCF_TRY(pcf_shares_reserve(&self->operand_masks, part, error));
         PCF_TRY(pcf_buffer_reserve(&self->operand_bits, part, error));
-        const pcf_shares masks = self->differences.all;
+        const pcf_shares masks = self->operand_masks.all;
         uint8_t *opened = self->operand_bits.bytes;
         for (size_t i = 0; i < part; i++)
             pcf_set_share(masks, i, pcf_share_at(self->masks.all, pcf_bit_wire(bits[i])));
-        PCF_TRY(pcf_open_shares(&self->dialogue, PCF_MESSAGE_OUTPUT_MASKS, masks,
-                                recipients & ~role ? part : 0, masks, recipients & role ? part : 0,
+        const pcf_share_run given = {.shares = masks, .count = recipients & ~role ? part : 0};
+        const pcf_share_run taken = {.shares = masks, .count = recipients & role ? part : 0};
+        PCF_TRY(pcf_open_shares(&self->dialogue, PCF_MESSAGE_OUTPUT_MASKS, &given, &taken, 1,
                                 opened, error));
         if (!(recipients & role)) continue;
         for (size_t i = 0; i < part; i++)

@@ -1,7 +1,9 @@
 #include "runtime/backends/malicious/predict.h"
 
+#include "runtime/backends/malicious/chunk.h"
 #include "runtime/backends/malicious/commitment.h"
-#include "runtime/backends/malicious/garbling.h"
+#include "runtime/backends/malicious/opening.h"
+#include "runtime/backends/malicious/triples.h"
 
 enum {
     AND_BYTES = 263,
@@ -40,7 +42,7 @@ static void add_ands(estimate *sum, uint64_t count, uint64_t chunks) {
     add_batches(sum, pcf_plan_batch(rest, count - rest), rest > 0);
     sum->each += count / 4 + chunks * PCF_SHA256_SIZE;
     sum->alices += (2 * count + chunks) * BLOCK + count / 2; // a step has 1 to 64 colours to a byte
-    sum->bobs += count / 8 + chunks * sizeof(pcf_gate_claim);
+    sum->bobs += count / 8 + chunks * (BLOCK + PCF_SHA256_SIZE);
     sum->flights += chunks * (GATE_FLIGHTS + (2 * count / chunks >= PCF_LONG_OPENING ? 2 : 0));
 }
 

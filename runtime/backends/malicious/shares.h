@@ -81,20 +81,6 @@ static inline size_t pcf_packed_size(size_t bit_count) {
 void pcf_pack_bits(const uint8_t *bits, size_t count, uint8_t *packed);
 void pcf_unpack_bits(const uint8_t *packed, size_t count, uint8_t *bits);
 
-// From so many shares each way, an opening takes two more flights and a quarter of the time.
-enum { PCF_LONG_OPENING = 1 << 14 };
-
-// What a party sends for its shares, in an opening of either kind.
-static inline size_t pcf_opening_size(size_t count) {
-    return count > 0 ? PCF_SHA256_SIZE + pcf_packed_size(count) : 0;
-}
-
-// OpenTo, in each direction at once (section 9.1). The peer learns the secrets of `given`, and this
-// party checks those of `taken`, and puts them in `secrets`. Either count may be 0.
-PCF_MUST_CHECK pcf_status pcf_open_shares(pcf_dialogue *dialogue, pcf_message message,
-                                          pcf_shares given, size_t given_count, pcf_shares taken,
-                                          size_t taken_count, uint8_t *secrets, pcf_error *error);
-
 #ifdef __cplusplus
 }
 #endif

@@ -4,15 +4,17 @@
 #include "runtime/backends/malicious/triples.h"
 
 #include "runtime/backends/malicious/commitment.h"
+#include "runtime/backends/malicious/opening.h"
 
 #include <assert.h>
 #include <openssl/crypto.h>
 
-enum { PIECE = 256 }; // triples hashed at once
+enum { PIECE = 256, LARGEST_BUCKET = 7 }; // a piece is hashed at once
 
 // With l buckets of B, a cheat learns of a triple with chance (2B + 1) / l^(B - 1) at most (theorem
 // 5): 2^-44.0, 2^-40.5 and 2^-41.8. Each count is a power of two, up to 2^16.
-static const pcf_batch_plan plans[] = {{1 << 8, 7}, {1 << 11, 5}, {PCF_LARGEST_BATCH, 4}};
+static const pcf_batch_plan plans[] = {
+    {1 << 8, LARGEST_BUCKET}, {1 << 11, 5}, {PCF_LARGEST_BATCH, 4}};
 
 // A run that keeps coming back for a few soon gets the batches that cost least for each.
 pcf_batch_plan pcf_plan_batch(uint64_t needed, uint64_t made) {
@@ -166,18 +168,16 @@ static pcf_status combine(pcf_bank *bank, pcf_dialogue *dialogue, const pcf_bloc
                           pcf_error *error) {
     const pcf_batch_plan plan = bank->plan;
     const pcf_triple_run t = triples_from(bank, 0);
+    pcf_share_run differences[2 * LARGEST_BUCKET]; // each row, before and after it wraps round
     for (size_t row = 1; row < plan.bucket_size; row++) {
-        for (size_t bucket = 0; bucket < plan.count; bucket++) {
-            size_t member = member_of(plan, coin, row, bucket);
-            pcf_set_share(t.b, member,
-                          pcf_share_xor(pcf_share_at(t.b, member), pcf_share_at(t.b, bucket)));
-        }
+        size_t first = member_of(plan, coin, row, 0), ahead = (row + 1) * plan.count - first;
+        differences[2 * row - 2] = (pcf_share_run){pcf_shares_from(t.b, first), t.b, ahead};
+        differences[2 * row - 1] = (pcf_share_run){pcf_shares_from(t.b, row * plan.count),
+                                                   pcf_shares_from(t.b, ahead), plan.count - ahead};
     }
     uint8_t *differs = bank->bits.bytes;
-    pcf_shares differences = pcf_shares_from(t.b, plan.count);
-    size_t count = leaky_count(plan) - plan.count;
-    PCF_TRY(pcf_open_shares(dialogue, PCF_MESSAGE_BUCKETS, differences, count, differences, count,
-                            differs + plan.count, error));
+    PCF_TRY(pcf_open_shares(dialogue, PCF_MESSAGE_BUCKETS, differences, differences,
+                            2 * (plan.bucket_size - 1), differs, error));
     for (size_t bucket = 0; bucket < plan.count; bucket++) {
         pcf_signed_share a = pcf_share_at(t.a, bucket), c = pcf_share_at(t.c, bucket);
         for (size_t row = 1; row < plan.bucket_size; row++) {
@@ -185,7 +185,7 @@ static pcf_status combine(pcf_bank *bank, pcf_dialogue *dialogue, const pcf_bloc
             pcf_signed_share next_a = pcf_share_at(t.a, member);
             a = pcf_share_xor(a, next_a);
             c = pcf_share_xor(pcf_share_xor(c, pcf_share_at(t.c, member)),
-                              pcf_share_if(differs[member], next_a));
+                              pcf_share_if(differs[(row - 1) * plan.count + bucket], next_a));
         }
         pcf_set_share(t.a, bucket, a);
         pcf_set_share(t.c, bucket, c);
