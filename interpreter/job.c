@@ -249,6 +249,7 @@ static pcf_status run_task(pcf_job *job, task *t, pcf_error *error) {
     emitter_of(m)->here = t->here;
     emitter_of(m)->mode = mode_of(job, t);
     emitter_of(m)->shares_wires = job->traits.shares_wires;
+    emitter_of(m)->has_signed_wires = job->traits.distrusts;
     ports_of(m)->binding = t->binding;
     checks_of(m)->simulation = t->simulation;
     checks_of(m)->is_tracing = t->is_tracing;
@@ -355,7 +356,7 @@ static pcf_status run_distrustfully(pcf_job *job, task *t, pcf_error *error) {
     binding plan = {.keeps = calloc((size_t)t->parameter_count + 1, sizeof *plan.keeps)};
     if (!plan.keeps) return out_of_memory(error);
     t->binding = &plan;
-    rehearse(job, t);
+    if (!t->is_tracing) rehearse(job, t);
     pcf_status status = run_task(job, t, error);
     t->binding = NULL;
     free(plan.keeps);
@@ -365,8 +366,8 @@ static pcf_status run_distrustfully(pcf_job *job, task *t, pcf_error *error) {
 static pcf_status run_entry(pcf_job *job, task *t, pcf_error *error) {
     t->parameter_count = job->program->parameter_count;
     pcf_status status = t->is_tracing ? PCF_OK : prepare(job, t->here, error);
-    bool distrusts = job->traits.distrusts && !t->is_tracing;
-    if (status == PCF_OK) status = (distrusts ? run_distrustfully : run_task)(job, t, error);
+    if (status == PCF_OK)
+        status = (job->traits.distrusts ? run_distrustfully : run_task)(job, t, error);
     // Wiping them now would take time that the peer could measure.
     if (status != PCF_OK && !job->withholds_outputs) drop_outputs(job);
     return status;

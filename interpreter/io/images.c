@@ -82,7 +82,7 @@ static void copy_from_image(const page_source *source, clear_part to) {
         memcpy(to.bytes, source->image + to.start, MIN(to.end, source->size) - to.start);
 }
 
-static void store_secrets(machine *m, object *o, pcf_parties host, clear_part from) {
+void pcf_store_part(machine *m, object *o, pcf_parties host, clear_part from) {
     for (uint32_t at = from.start, size = 0; at < from.end; at += size) {
         size_t scope = open_scope(m);
         size = MIN(from.word_size - at % from.word_size, from.end - at);
@@ -175,7 +175,7 @@ static void close_image(machine *m, object *o, pcf_parties host, const clear_par
     o->version++;
     for (uint32_t page = first_page(part); o->pages && reaches_page(part, page); page++) {
         if (input->source.is_kept[page] && !covers_page(o, part, page)) {
-            store_secrets(m, o, host, part_in_page(part, page));
+            pcf_store_part(m, o, host, part_in_page(part, page));
             continue;
         }
         input->source.is_kept[page] = false;
@@ -195,10 +195,7 @@ static bool gains_image(const machine *m, const object *o, const clear_part *par
 }
 
 void pcf_open_part(machine *m, object *o, pcf_parties host, clear_part *part) {
-    // The rest of an image would enter anew with the part, and a cheat could change it.
-    bool shares_image =
-        ports_of(m)->binding && part->is_written && part->end - part->start < o->size;
-    if (part->end - part->start > PAGE_BYTES && !shares_image) {
+    if (part->end - part->start > PAGE_BYTES && !part->is_copy) {
         if (!(o->input && o->input->owner == host) && gains_image(m, o, part))
             add_image(m, o, host, part);
         if (o->input && o->input->owner == host) {
@@ -223,7 +220,7 @@ void pcf_open_part(machine *m, object *o, pcf_parties host, clear_part *part) {
 
 void pcf_close_part(machine *m, object *o, pcf_parties host, const clear_part *part) {
     if (part->is_written && part->is_copy)
-        store_secrets(m, o, host, *part);
+        pcf_store_part(m, o, host, *part);
     else if (part->is_written && o->input)
         close_image(m, o, host, part);
     if (part->is_copy) pcf_deallocate(m, part->bytes);

@@ -17,12 +17,16 @@ typedef struct clear_part {
     bool is_copy;
 } clear_part;
 
-// Sets the last two fields. The host must know every number in the part, and each must be reduced.
+// Sets `bytes`, to a copy if `is_copy` or if it suits, which it then sets.
+// The host must know every number in the part, and each must be reduced.
 // The bytes of a pointer are unspecified.
 void pcf_open_part(machine *m, object *o, pcf_parties host, clear_part *part);
 
 // If it is written, every byte becomes a secret of the host's. It has safe points.
 void pcf_close_part(machine *m, object *o, pcf_parties host, const clear_part *part);
+
+// Makes just these bytes of a copy the host's secrets.
+void pcf_store_part(machine *m, object *o, pcf_parties host, clear_part from);
 
 // A value for the low `width` bits of the host's `word`. In the trace it is public.
 datum pcf_hosted_word(machine *m, pcf_parties host, uint64_t word, uint32_t width);

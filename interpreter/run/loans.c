@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-// After so many claims on one object, the next are on all of it.
+// After so many claims on one object, the next are on all of it, unless a cheat would gain by that.
 enum { MOST_PARTS = 64 };
 
 // Ownership
@@ -111,7 +111,7 @@ static void add_claim(machine *m, claim added) {
     added.next = h->firsts.items[added.object] - 1;
     for (uint32_t i = added.next; i != PCF_NONE; i = h->claims.items[i].next) {
         const claim *c = &h->claims.items[i];
-        if (++count == MOST_PARTS) {
+        if (++count == MOST_PARTS && !ports_of(m)->binding) {
             added.start = 0;
             added.end = object_numbered(m, added.object)->size;
         }
@@ -238,11 +238,14 @@ static void follow_claim(machine *m, claim c) {
 
 // Loans
 
+static bool is_writable(const claim *c) {
+    return c->view && c->view->is_writable;
+}
+
 static loan loan_of(const claim *c) {
     uint32_t sizes = (c->view ? c->view->size : 0) | GRANULE_BYTES;
-    return (loan){
-        c->object, c->parameter,
-        .part = {c->start, c->end, c->view && c->view->is_writable, .word_size = sizes & -sizes}};
+    return (loan){c->object, c->parameter,
+                  .part = {c->start, c->end, is_writable(c), .word_size = sizes & -sizes}};
 }
 
 static void join_claims(machine *m, uint32_t first_claim) {
@@ -250,6 +253,7 @@ static void join_claims(machine *m, uint32_t first_claim) {
     size_t first = h->loans.count;
     for (uint32_t i = first_claim; i != PCF_NONE; i = h->claims.items[i].next) {
         loan added = loan_of(&h->claims.items[i]);
+        added.claims = first_claim;
         for (size_t k = h->loans.count; k-- > first;) {
             const loan *other = &h->loans.items[k];
             if (other->part.start != added.part.start &&
@@ -274,12 +278,62 @@ const loan *pcf_loan_for(const machine *m, const target *t) {
     return l;
 }
 
+// Moves on from the claim at `*next` to a writable one within the loan, and gives its part.
+static bool next_written(const machine *m, const loan *l, uint32_t *next, clear_part *written) {
+    while (*next != PCF_NONE) {
+        const claim *c = &m->hosting->claims.items[*next];
+        *next = c->next;
+        if (!is_writable(c) || c->start < l->part.start || c->end > l->part.end) continue;
+        *written = loan_of(c).part;
+        if (l->part.bytes) written->bytes = l->part.bytes + (c->start - l->part.start);
+        return true;
+    }
+    return false;
+}
+
+static bool is_all_written(const machine *m, const loan *l) {
+    clear_part written;
+    for (uint32_t next = l->claims; next_written(m, l, &next, &written);)
+        if (written.start == l->part.start && written.end == l->part.end) return true;
+    return false;
+}
+
+bool pcf_has_kept_constants(const machine *m, const loan *l) {
+    if (!l->original) return true;
+    clear_part written;
+    for (uint32_t next = l->claims; next_written(m, l, &next, &written);)
+        memcpy(l->original + (written.start - l->part.start), written.bytes,
+               written.end - written.start);
+    return memcmp(l->original, l->part.bytes, l->part.end - l->part.start) == 0;
+}
+
+// An image enters anew as a whole, and a cheat could then change what it was not given to write.
+static void open_loan(machine *m, loan *l) {
+    object *o = object_numbered(m, l->object);
+    uint32_t size = l->part.end - l->part.start;
+    bool is_guarded = ports_of(m)->binding && l->part.is_written;
+    bool has_constants = is_guarded && !is_all_written(m, l);
+    l->part.is_copy = has_constants || (is_guarded && size < o->size);
+    pcf_open_part(m, o, m->hosting->function->host, &l->part);
+    if (has_constants) l->original = memcpy(pcf_allocate_secrets(m, size), l->part.bytes, size);
+}
+
+static void close_loan(machine *m, const loan *l) {
+    object *o = object_numbered(m, l->object);
+    pcf_parties host = m->hosting->function->host;
+    clear_part rest = l->part, written;
+    for (uint32_t next = l->claims; l->original && next_written(m, l, &next, &written);)
+        pcf_store_part(m, o, host, written);
+    rest.is_written &= !l->original;
+    pcf_close_part(m, o, host, &rest);
+    pcf_deallocate(m, l->original);
+}
+
 // Written parts go first, since giving an object an image moves its other bytes.
 static void open_parts(machine *m, bool is_written) {
     hosting *h = m->hosting;
     for (loan *l = h->loans.items; l < h->loans.items + h->loans.count; l++)
-        if (l->part.is_written == is_written)
-            pcf_open_part(m, object_numbered(m, l->object), h->function->host, &l->part);
+        if (l->part.is_written == is_written) open_loan(m, l);
 }
 
 void pcf_open_loans(machine *m, uint32_t function, const uint32_t *arguments) {
@@ -310,7 +364,7 @@ void pcf_open_loans(machine *m, uint32_t function, const uint32_t *arguments) {
 void pcf_close_loans(machine *m) {
     hosting *h = m->hosting;
     for (const loan *l = h->loans.items; l < h->loans.items + h->loans.count; l++) {
-        pcf_close_part(m, object_numbered(m, l->object), h->function->host, &l->part);
+        close_loan(m, l);
         h->firsts.items[l->object] = 0;
     }
     for (size_t i = 0; i < h->pointers.count; i++) {

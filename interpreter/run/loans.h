@@ -21,6 +21,10 @@ typedef struct loan {
     uint32_t object, parameter;
     clear_part part;
     uint32_t borrower; // the object that stands for it in the guest
+    uint32_t claims;   // the first on its object
+    // Against a cheat, only what a writable claim covers is taken back. Unless one covers it all,
+    // this has the bytes as they were lent.
+    uint8_t *original;
 } loan;
 
 // A pointer in a loan.
@@ -51,6 +55,9 @@ void pcf_close_loans(machine *m);
 
 // The loan that a pointer was given for, or null if its object has ended or is a constant.
 const loan *pcf_loan_for(const machine *m, const target *t);
+
+// Whether the host has changed only what writable claims cover. It spoils `original`.
+bool pcf_has_kept_constants(const machine *m, const loan *l);
 
 static inline object *object_numbered(const machine *m, uint32_t number) {
     return &store_of(m)->objects.items[number];

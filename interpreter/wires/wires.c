@@ -18,6 +18,7 @@ enum {
     MAX_WIRES = 1 << 30,
     SINGLES = 64,
     BYTES_PER_WIRE = 16, // what a garbling backend holds; counted in every mode alike
+    BYTES_PER_SIGNED_WIRE = 56,
 };
 
 static void reserve_states(machine *m) {
@@ -42,7 +43,8 @@ static wire_run next_run(machine *m, size_t wanted) {
     if (wanted == 1 && first / SINGLES > SINGLES)
         wanted = SINGLES; // a small run's peak stays exact
     if (first + wanted > MAX_WIRES) pcf_refuse(m, "the program needs over 2^30 wires at once");
-    pcf_account(m, (int64_t)wanted * BYTES_PER_WIRE);
+    pcf_account(m, (int64_t)wanted *
+                       (emitter_of(m)->has_signed_wires ? BYTES_PER_SIGNED_WIRE : BYTES_PER_WIRE));
     ARRAY_RESERVE(m, w->tags, MAX(first + wanted, 2 * USUAL_WIRES));
     w->tags.count += wanted;
     reserve_states(m);

@@ -10,6 +10,7 @@ from hosting import BACKENDS, BOTH, HERE, HOSTS, WORK, HostedTest
 
 USES = (HERE / "uses.c").read_text()
 GATES = "and_gates", "xor_gates", "alice_input_bits", "bob_input_bits"
+MALICIOUS = "--security malicious"
 
 ROWS = """
 HERE static void histogram(int n, const uint32_t rows[n], uint32_t out[n]) {
@@ -48,7 +49,7 @@ class Results(HostedTest):
     def test_calls_and_joint_work_take_turns_on_the_same_memory(self):
         for host in HOSTS:
             self.compile((HERE / "turns.c").read_text(), host)
-            for seed, work in product(range(15), WORK):
+            for seed, work in [*product(range(15), WORK), *product(range(3), [MALICIOUS])]:
                 with self.subTest(host=host, seed=seed, work=work):
                     expected = json.loads(self.run_natively("turns", seed))
                     line = f"pcfrun p.pcf --local {BOTH} {work} --set seed={seed}"

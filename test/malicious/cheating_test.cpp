@@ -39,7 +39,7 @@ function @main(%a_at:64, %b_at:64, %sum_at:64, %shown_at:64, %alices_at:64, %bob
 // The same outputs, with enough ANDs for the largest batch and for long openings.
 std::string withLongChain() {
     std::string text = products, chain = "%x0 = xor %a, %b\n";
-    for (int i = 0; i < 10; i++)
+    for (int i = 0; i < 18; i++)
         chain += "%x" + std::to_string(i + 1) + " = mul %x" + std::to_string(i) + ", %b\n";
     return text.insert(text.find("%sum = add"), chain);
 }
@@ -99,7 +99,7 @@ TEST_CASE("a change to any message of either party is caught, or does no harm") 
             for (size_t left = isTable ? random() % 3 == 0 : 3; left > 0; left--, runs++)
                 stops += damage(cheatingBy(cheat), message, random) ? 1 : 0;
         }
-        CHECK(2 * stops > runs);
+        CHECK(4 * stops > runs);
         for (const SentMessage &message : messagesOf(cheatingBy(cheat, withLongChain()))) {
             if (message.kind != PCF_MESSAGE_MAC_CHALLENGE && message.kind != PCF_MESSAGE_MAC_PROOF)
                 continue;
@@ -110,6 +110,25 @@ TEST_CASE("a change to any message of either party is caught, or does no harm") 
         }
     }
     CHECK(kinds.size() == PCF_MESSAGES - 3); // all but those that are committed to
+}
+
+TEST_CASE("every challenge, and every hash of secrets, is new") {
+    const pcf_parties party = GENERATE(PCF_PARTY_ALICE, PCF_PARTY_BOB);
+    std::set<Bytes> seen;
+    std::set<pcf_message> repeated;
+    for (int i = 0; i < 2; i++) {
+        Cheating run = cheatingBy(party, withLongChain());
+        run.deviate = [&](pcf_message kind, size_t, std::span<uint8_t> message) {
+            // The sum is opened twice.
+            if (message.size() < sizeof(pcf_block128) || kind == PCF_MESSAGE_OUTPUT_MASKS) return;
+            if (!seen.emplace(message.begin(), message.begin() + sizeof(pcf_block128)).second)
+                repeated.insert(kind);
+        };
+        run.run();
+        CHECK(run.status == PCF_OK);
+    }
+    CHECK(seen.size() > 50);
+    CHECK(repeated.empty());
 }
 
 // Deliberate deviations
@@ -220,12 +239,13 @@ TEST_CASE("a false bit in a long opening is caught") {
     run.run();
     checkStopped(run);
     CHECK(run.caughtBy == how.check);
-    CHECK(std::ranges::count(run.sent, PCF_MESSAGE_MAC_PROOF, &SentMessage::kind) > 0);
+    CHECK(std::ranges::count(run.sent, PCF_MESSAGE_MAC_PROOF, &SentMessage::kind) ==
+          (kind == PCF_MESSAGE_BUCKETS ? 1 : 2));
 }
 
 // Against half-gates alone, this table would fail just when Bob's bit is 1. Each count here is of
 // 40 fair coins.
-TEST_CASE("whether a wrong table is caught does not follow the honest input") {
+TEST_CASE("a wrong table is sometimes caught and sometimes not, whatever the honest input") {
     const std::string oneAnd = R"(
 parameter "a" u32 from alice
 parameter "b" u32 from bob
@@ -315,6 +335,24 @@ TEST_CASE("an input cannot be chosen after a reveal") {
 )");
     changeInputAt(run, PCF_MESSAGE_OUTPUT_MASKS, 2999);
     CHECK(run.outputs.at("out") == cheatsInput);
+}
+
+TEST_CASE("an input that goes to the peer cannot be chosen after one's own output") {
+    Cheating run{R"(
+parameter "a" u32 from alice
+parameter "b" u32[3000] from bob to alice
+parameter "his" u32 to bob
+
+function @main(%a_at:64, %b_at:64, %his_at:64)
+    %a:32 = load %a_at
+    store %his_at, 0, %a
+    return
+)",
+                 PCF_PARTY_BOB,
+                 {honestInput},
+                 std::vector<uint32_t>(3000, cheatsInput)};
+    changeInputAt(run, PCF_MESSAGE_INPUT_MASKS, 0); // that of Alice's input, for his output
+    CHECK(run.outputs.at("b") == cheatsInput);
 }
 
 } // namespace

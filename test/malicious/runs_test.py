@@ -40,15 +40,42 @@ READS = {
     "h = pcf_reveal(b) + a[0];": True,
 }
 
+# GIVEN is the offer too, as const, or else null.
 PART_OF_AN_INPUT = """
 typedef struct { uint32_t bid, work[100]; } Offer;
-PCF_AT_ALICE static void fill(uint32_t *work) { for (int i = 0; i < 100; i++) work[i] = i; }
+
+PCF_AT_ALICE static void fill(const Offer *whole, uint32_t *work) {
+    for (int i = 0; i < 100; i++) work[i] = i + (whole ? whole->bid : 0);
+    if (whole && whole->bid == 13) ((Offer *)whole)->bid++;
+}
 
 PCF_TO_BOTH uint32_t f(PCF_ALICE Offer *a, PCF_BOB uint32_t b) {
     uint32_t before = a->bid;
-    fill(a->work);
-    return (a->bid ^ before) & b;
+    fill(GIVEN, a->work);
+    return (a->bid ^ before) & b | a->work[7] & 1;
 }
+"""
+
+UNUSED_RESULTS = """
+PCF_AT_ALICE static uint32_t fill(uint32_t *items) { return items[0] = 1; }
+
+PCF_TO_BOTH uint32_t f(PCF_BOB uint32_t b) {
+    uint32_t items[1000] = {0};
+    fill(items);
+    return pcf_reveal(b);
+}
+"""
+
+OPEN_INPUT = """
+parameter "a" u32[open] from alice
+parameter "out" u32 to both
+
+function @main(%a:64, %out:64)
+    %first:32 = load %a
+    %shown = reveal %first
+    %later:32 = load %a, 4000
+    store %out, 0, %later
+    return
 """
 
 NARROW = """
@@ -130,9 +157,29 @@ class Runs(MeasuringTest):
                 self.assertEqual(costs["peak_wires"] > 32 * size, keeps, body)
 
     def test_a_hosted_function_cannot_change_what_it_was_not_lent(self):
-        for _ in self.owners(PART_OF_AN_INPUT):
-            # The bid is the same wires before and after, so the result folds to 0.
-            self.assertEqual(self.count(*MALICIOUS)["alice_output_bits"], 1)
+        for given, last_bit in ("0", 1), ("a", 0):
+            for _ in self.owners(PART_OF_AN_INPUT, f"-DGIVEN={given}"):
+                inputs = {"a": {"bid": 5, "work": [0] * 100}, "b": 2**32 - 1}
+                outputs, costs = self.run_alone("local", inputs, *MALICIOUS)
+                self.assertEqual(outputs, {"return": last_bit})
+                # The bid is the same wires before and after, so all but one bit folds to 0.
+                self.assertEqual(costs["alice_output_bits"], 2)
+        inputs["a"]["bid"] = 13
+        for mode, cause in ("sim", "given only as const"), ("local", "fault on secrets"):
+            self.assertIn(cause, finish(self.start(mode, inputs, *MALICIOUS)).err)
+
+    def test_hosted_results_enter_before_a_reveal(self):
+        self.compile(UNUSED_RESULTS)
+        _, costs = self.run_alone("sim", {"b": 1}, *MALICIOUS)
+        self.assertEqual(costs["alice_input_bits"], 32 * 1001 + 1)
+
+    def test_an_open_input_cannot_be_read_on_after_a_reveal(self):
+        (self.folder / "job.pcfasm").write_text(OPEN_INPUT)
+        self.ended(self.spawn(["pcftool", "as", "job.pcfasm", "-o", "job.pcf"]))
+        self.assertEqual(self.run_alone("sim", {"a": 7})[0], {"out": 0})
+        ending = finish(self.start("sim", {"a": 7}, *MALICIOUS))
+        self.assertEqual(ending.status, 1)
+        self.assertIn("read it before the reveal", ending.err)
 
     def test_no_value_lies_outside_its_type(self):
         self.compile(NARROW)
