@@ -278,14 +278,13 @@ const loan *pcf_loan_for(const machine *m, const target *t) {
     return l;
 }
 
-// Moves on from the claim at `*next` to a writable one within the loan, and gives its part.
+// Moves on from the claim at `*next` to a writable one within the loan, and gives its bounds.
 static bool next_written(const machine *m, const loan *l, uint32_t *next, clear_part *written) {
     while (*next != PCF_NONE) {
         const claim *c = &m->hosting->claims.items[*next];
         *next = c->next;
         if (!is_writable(c) || c->start < l->part.start || c->end > l->part.end) continue;
         *written = loan_of(c).part;
-        if (l->part.bytes) written->bytes = l->part.bytes + (c->start - l->part.start);
         return true;
     }
     return false;
@@ -301,9 +300,10 @@ static bool is_all_written(const machine *m, const loan *l) {
 bool pcf_has_kept_constants(const machine *m, const loan *l) {
     if (!l->original) return true;
     clear_part written;
-    for (uint32_t next = l->claims; next_written(m, l, &next, &written);)
-        memcpy(l->original + (written.start - l->part.start), written.bytes,
-               written.end - written.start);
+    for (uint32_t next = l->claims; next_written(m, l, &next, &written);) {
+        uint32_t at = written.start - l->part.start;
+        memcpy(l->original + at, l->part.bytes + at, written.end - written.start);
+    }
     return memcmp(l->original, l->part.bytes, l->part.end - l->part.start) == 0;
 }
 
@@ -322,8 +322,10 @@ static void close_loan(machine *m, const loan *l) {
     object *o = object_numbered(m, l->object);
     pcf_parties host = m->hosting->function->host;
     clear_part rest = l->part, written;
-    for (uint32_t next = l->claims; l->original && next_written(m, l, &next, &written);)
+    for (uint32_t next = l->claims; l->original && next_written(m, l, &next, &written);) {
+        written.bytes = l->part.bytes + (written.start - l->part.start);
         pcf_store_part(m, o, host, written);
+    }
     rest.is_written &= !l->original;
     pcf_close_part(m, o, host, &rest);
     pcf_deallocate(m, l->original);

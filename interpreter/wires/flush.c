@@ -45,6 +45,10 @@ static bool share_level(waiting_call a, waiting_call b) {
     return a.level == b.level && a.stage == b.stage;
 }
 
+static bool share_batch(waiting_call a, waiting_call b) {
+    return a.group == b.group && share_level(a, b);
+}
+
 // Returns where the next level starts.
 static size_t run_level(machine *m, size_t first) {
     window *w = &emitter_of(m)->window;
@@ -53,9 +57,8 @@ static size_t run_level(machine *m, size_t first) {
     size_t next = first, batch_count = 0, count = w->calls.count;
     while (next < count && share_level(calls[next], calls[first])) {
         size_t start = next;
-        do listed[next] = operands + calls[next].operands;
-        while (++next < count && calls[next].group == calls[start].group &&
-               share_level(calls[next], calls[start]));
+        for (; next < count && share_batch(calls[next], calls[start]); next++)
+            listed[next] = operands + calls[next].operands;
         w->batches.items[batch_count++] =
             (pcf_batch){w->groups.items[calls[start].group], next - start, listed + start};
     }

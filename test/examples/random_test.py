@@ -63,7 +63,7 @@ class Draws(PageTest):
     def test_reveals_and_reads_out_of_order(self):
         self.shell(f"pcfcc -DREVEALS '{SOURCE}'")
         self.run_in([SIM, "--local", "--local --backend three-halves"], 12000, period=5000)
-        self.run_in([SIM, "--local --backend gmw"], 300, period=70)
+        self.run_in([SIM, "--local"], 300, period=70, flags="--backend gmw")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,9 @@ PCF_TO_BOTH uint32_t f(PCF_PUBLIC int n, PCF_ALICE uint32_t a, PCF_BOB uint32_t 
 
 EVERYTHING = """
 #include <assert.h>
-PCF_AT_ALICE static int steps(uint32_t x) { return x < 2 ? 0 : 1 + steps(x % 2 ? 3 * x + 1 : x / 2); }
+PCF_AT_ALICE static int steps(uint32_t x) {
+    return x < 2 ? 0 : 1 + steps(x % 2 ? 3 * x + 1 : x / 2);
+}
 
 PCF_TO_BOTH int f(PCF_ALICE uint32_t a, PCF_BOB uint32_t b, PCF_TO_ALICE uint32_t *hers,
                   PCF_TO_BOB uint32_t *his) {

@@ -71,7 +71,8 @@ TEST_CASE_METHOD(Transfers, "the proof's hash of the choices is masked by spare 
     must(pcf_universal_hash(&challenge, Bytes(count / 8).data(), count / 8, &ofZeros, &error),
          error);
     const pcf_block128 mask = proof.bits ^ ofChoices ^ ofZeros;
-    CHECK(std::memcmp(&mask, &strings[spare], sizeof mask) == 0);
+    const pcf_block128 difference = mask ^ strings[spare];
+    CHECK((difference[0] | difference[1]) == 0);
     CHECK((mask[0] | mask[1]) != 0);
 }
 
