@@ -40,7 +40,6 @@ typedef struct task {
     simulation *simulation;
     bool is_tracing;
     unsigned disabled;
-    binding *binding; // or null
     pcf_site **sites; // where to leave a profile, or null
     size_t *site_count;
     const pcf_dimension *dimension; // to work out, in place of running the entry
@@ -249,8 +248,7 @@ static pcf_status run_task(pcf_job *job, task *t, pcf_error *error) {
     emitter_of(m)->here = t->here;
     emitter_of(m)->mode = mode_of(job, t);
     emitter_of(m)->shares_wires = job->traits.shares_wires;
-    emitter_of(m)->has_signed_wires = job->traits.distrusts;
-    ports_of(m)->binding = t->binding;
+    emitter_of(m)->distrusts = job->traits.distrusts;
     checks_of(m)->simulation = t->simulation;
     checks_of(m)->is_tracing = t->is_tracing;
     arena_of(m)->disabled = t->disabled;
@@ -328,46 +326,10 @@ static pcf_status prepare(pcf_job *job, pcf_parties here, pcf_error *error) {
     return PCF_OK;
 }
 
-static bool may_drop_pages(const pcf_job *job) {
-    uint64_t size = 0;
-    for (uint32_t i = 0; i < job->program->parameter_count; i++)
-        if (job->program->parameters[i].supply.kind == PCF_PARAMETER_SECRET) size += job->sizes[i];
-    return 8 * size > PASSING_WIRES || pcf_has_hosted_functions(job->program);
-}
-
-// Counts the run until it reads no page twice that it does not keep. Each count but the last keeps
-// one more object. If the count cannot reach the end, as at a pcf_reveal, everything is kept.
-static void rehearse(pcf_job *job, const task *real) {
-    binding *plan = real->binding;
-    task count = {
-        .disabled = real->disabled, .binding = plan, .parameter_count = real->parameter_count};
-    bool is_counted = may_drop_pages(job);
-    pcf_error ignored;
-    for (plan->is_rehearsal = plan->has_grown = true; is_counted && plan->has_grown;) {
-        plan->has_grown = false;
-        is_counted = run_task(job, &count, &ignored) == PCF_OK;
-    }
-    plan->is_rehearsal = false;
-    if (!is_counted) memset(plan->keeps, true, (real->parameter_count + 1) * sizeof *plan->keeps);
-    job->costs = (pcf_costs){0};
-}
-
-static pcf_status run_distrustfully(pcf_job *job, task *t, pcf_error *error) {
-    binding plan = {.keeps = calloc((size_t)t->parameter_count + 1, sizeof *plan.keeps)};
-    if (!plan.keeps) return out_of_memory(error);
-    t->binding = &plan;
-    if (!t->is_tracing) rehearse(job, t);
-    pcf_status status = run_task(job, t, error);
-    t->binding = NULL;
-    free(plan.keeps);
-    return status;
-}
-
 static pcf_status run_entry(pcf_job *job, task *t, pcf_error *error) {
     t->parameter_count = job->program->parameter_count;
     pcf_status status = t->is_tracing ? PCF_OK : prepare(job, t->here, error);
-    if (status == PCF_OK)
-        status = (job->traits.distrusts ? run_distrustfully : run_task)(job, t, error);
+    if (status == PCF_OK) status = run_task(job, t, error);
     // Wiping them now would take time that the peer could measure.
     if (status != PCF_OK && !job->withholds_outputs) drop_outputs(job);
     return status;
@@ -375,6 +337,9 @@ static pcf_status run_entry(pcf_job *job, task *t, pcf_error *error) {
 
 pcf_status pcf_job_run(pcf_job *job, pcf_parties here, const pcf_backend *backend,
                        pcf_error *error) {
+    if (job->traits.distrusts && !backend->recall)
+        return pcf_fail(error, PCF_BAD_INPUT,
+                        "under malicious security, a pcf_backend needs recall");
     return run_entry(job, &(task){.backend = backend, .here = here}, error);
 }
 
@@ -411,7 +376,7 @@ static pcf_status simulate(pcf_job *job, const pcf_backend *clear, simulation *s
 
 pcf_status pcf_job_simulate(pcf_job *job, pcf_error *error) {
     pcf_backend clear;
-    PCF_TRY(pcf_clear_backend_new(&clear, error));
+    PCF_TRY(pcf_clear_backend_new(&clear, job->traits.distrusts, error));
     simulation s;
     pcf_status status = pcf_simulation_start(&s, job->program) ? simulate(job, &clear, &s, error)
                                                                : out_of_memory(error);

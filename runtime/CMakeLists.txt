@@ -21,9 +21,10 @@ add_library(pcf_runtime STATIC
     backends/gmw/gmw.c backends/gmw/layer.c backends/gmw/predict.c backends/gmw/tally.c
     backends/gmw/triples.c backends/gmw/wave.c
     backends/malicious/chunk.c backends/malicious/commitment.c backends/malicious/dialogue.c
-    backends/malicious/garbling.c backends/malicious/malicious.c backends/malicious/masks.c
-    backends/malicious/mint.c backends/malicious/opening.c backends/malicious/predict.c
-    backends/malicious/shares.c backends/malicious/triples.c
+    backends/malicious/garbling.c backends/malicious/history.c backends/malicious/malicious.c
+    backends/malicious/masks.c backends/malicious/mint.c backends/malicious/opening.c
+    backends/malicious/predict.c backends/malicious/room.c backends/malicious/shares.c
+    backends/malicious/triples.c
     session/handshake.c session/local.c session/prediction.c session/session.c)
 target_compile_definitions(pcf_runtime PRIVATE _DEFAULT_SOURCE)
 set_source_files_properties(net/liveness.c net/peer_user.c
@@ -42,7 +43,7 @@ if(PCF_XXHASH_DISPATCHES)
     set_source_files_properties(net/frames.c PROPERTIES COMPILE_DEFINITIONS PCF_XXHASH_DISPATCHES)
 endif()
 
-# Only these files may use the newer instructions. engine.c asks the processor before it calls one.
+# Only these files may use the newer instructions. The processor is asked before one is called.
 function(pcf_add_path source)
     target_sources(pcf_runtime PRIVATE ${source})
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${ARGN}")
@@ -53,6 +54,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     pcf_add_path(backends/garbling/path_vaes256.c -maes -mvaes -mavx2)
     pcf_add_path(backends/garbling/path_vaes512.c
         -maes -mvaes -mavx512f -mavx512bw -mavx512vl -mprefer-vector-width=512)
+    pcf_add_path(ot/transpose_avx512.c -mavx512f -mavx512vl -mprefer-vector-width=512)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
     pcf_add_path(backends/garbling/path_arm.c -march=armv8-a+crypto)
 endif()

@@ -110,6 +110,12 @@ typedef struct pcf_backend {
     // May be null, and then everything is gates. A backend that has these also lets each party do
     // its own work in the clear, and so trusts it to.
     const struct pcf_words *words;
+
+    // Only a PCF_MALICIOUS protocol needs this. Sets `bits`, none negated, to secrets that `owner`
+    // has already given to `input`, from number `first` of all that party's. A cheat must not be
+    // able to change them.
+    pcf_status (*recall)(void *state, pcf_parties owner, uint64_t first, const pcf_bit *bits,
+                         size_t count, pcf_error *error);
 } pcf_backend;
 
 #ifdef __cplusplus

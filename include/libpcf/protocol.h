@@ -34,6 +34,7 @@ typedef struct pcf_workload {
     // How often Alice, if she garbles, waits for a message that Bob can send only after one of
     // hers.
     uint64_t waits;
+    uint64_t recalled_bits; // given to `recall`
 } pcf_workload;
 
 typedef enum pcf_work_kind {
@@ -81,7 +82,7 @@ typedef struct pcf_party {
 
 typedef enum pcf_security {
     PCF_SEMI_HONEST, // the peer is trusted to follow the protocol
-    PCF_MALICIOUS,   // a peer that deviates is caught, or has only changed its own input
+    PCF_MALICIOUS,   // a peer that deviates is caught, or has only changed what goes to `input`
 } pcf_security;
 
 typedef struct pcf_protocol {
@@ -105,8 +106,8 @@ typedef struct pcf_protocol {
     // Whether inputs are free and each layer of ANDs takes a round, as with secret sharing. It may
     // then be given more ANDs in fewer layers.
     bool shares_wires;
-    // The parties must have the same. With PCF_MALICIOUS every run is gates only. Of each bit of an
-    // input it uses one value, which has gone to `input` before any `reveal` that could inform it.
+    // The parties must have the same. With PCF_MALICIOUS every run is gates only, and the backend
+    // needs `recall`: each bit goes to `input` once, before any `reveal` that could inform it.
     pcf_security security;
 } pcf_protocol;
 

@@ -30,7 +30,7 @@ datum pcf_hosted_word(machine *m, pcf_parties host, uint64_t word, uint32_t widt
     pcf_new_known_wires(m, (input_bits){host, is_here(m, host) ? (uint8_t *)&word : NULL, 0, width},
                         origin_at(host), bits);
     wipe(&word, sizeof word);
-    if (ports_of(m)->binding) pcf_feed(m, bits, width); // before anything more is opened
+    if (emitter_of(m)->distrusts) pcf_feed(m, bits, width); // before anything more is opened
     return value_datum(pcf_value_of_bits(m, bits, width, false));
 }
 
@@ -102,6 +102,7 @@ void pcf_end_input(machine *m, object *o) {
     pcf_deallocate(m, input->own_image);
     pcf_deallocate(m, (void *)input->early_pages);
     pcf_deallocate(m, input->source.is_kept);
+    pcf_deallocate(m, input->entries);
     pcf_deallocate(m, input);
     o->input = NULL;
 }
@@ -167,6 +168,10 @@ static void close_image(machine *m, object *o, pcf_parties host, const clear_par
     pcf_settle_pages(m, o); // closing another part may have fetched some
     input->parameter = NULL;
     input->is_bound = false;
+    if (input->entries) {
+        assert(part->end - part->start == o->size); // or a cheat could change the rest
+        memset(input->entries, 0, page_count(o) * sizeof *input->entries);
+    }
     input->source.period = part->word_size;
     while (o->size % input->source.period != 0) input->source.period /= 2;
     input->source.keeps_all = false;

@@ -20,7 +20,8 @@ typedef struct page_walk {
     uint64_t first_bit;
     uint32_t wires; // so far
     page_contents *contents;
-    bool is_here, feeds, distrusts;
+    page_route route;
+    bool is_here, distrusts;
     uint8_t clear[PAGE_BYTES]; // during the walk, if the owner is here
 } page_walk;
 
@@ -29,6 +30,8 @@ secret_input *pcf_add_input(machine *m, object *o, pcf_parties owner) {
     input->source.is_kept = pcf_allocate(m, page_count(o) * sizeof(bool));
     input->source.owner = owner;
     input->early_pages = (granule **)pcf_allocate(m, page_count(o) * sizeof(granule *));
+    if (emitter_of(m)->distrusts)
+        input->entries = pcf_allocate(m, page_count(o) * sizeof *input->entries);
     o->is_plain = false;
     o->input = &input->source;
     return input;
@@ -83,8 +86,8 @@ static void visit_page(machine *m, const object *o, uint32_t page, scalar_visito
                         .first_bit = 8 * first,
                         .contents = walk->contents,
                         .is_here = emitter_of(m)->here & source->owner,
-                        .feeds = walk->feeds,
-                        .distrusts = ports_of(m)->binding != NULL};
+                        .route = walk->route,
+                        .distrusts = emitter_of(m)->distrusts};
     if (first < source->size)
         memcpy(walk->clear, source->image + first, MIN(PAGE_BYTES, source->size - first));
     visit_input(m, o, first, MIN(first + PAGE_BYTES, o->size), visit, walk);
@@ -123,15 +126,19 @@ static void fetch_scalar(machine *m, void *context, scalar s) {
     size_t first = secrets.first;
     size_t end = MIN(s.first_bit + s.stored_bits - walk->first_bit, PAGE_BITS);
     pcf_bit *bits = contents->bits + first;
-    (walk->feeds ? pcf_new_input_wires : pcf_new_known_wires)(m, secrets, walk->input->origin,
-                                                              bits);
+    (walk->route == PAGE_PRIVATE ? pcf_new_known_wires
+                                 : pcf_new_input_wires)(m, secrets, walk->input->origin, bits);
     if (ports_of(m)->wiring && secrets.count > 0) {
         uint32_t index = (uint32_t)(walk->input->parameter - program_of(m)->parameters);
         check_callback(m, ports_of(m)->wiring->input(ports_of(m)->wiring->state, index,
                                                      walk->first_bit + first, bits, secrets.count,
                                                      arena_of(m)->error));
     }
-    if (walk->feeds) pcf_input(m, secrets, bits);
+    if (walk->route == PAGE_FED) pcf_input(m, secrets, bits);
+    if (walk->route == PAGE_RECALLED) {
+        uint64_t entry = walk->input->entries[walk->first_bit / PAGE_BITS] - 1;
+        pcf_recall(m, (recalled_inputs){secrets.owner, entry + walk->wires, secrets.count}, bits);
+    }
     bool extends = s.is_signed && secrets.count > 0;
     for (size_t i = secrets.count; extends && i < end - first; i++) bits[i] = bits[i - 1];
     walk->wires += (uint32_t)secrets.count;
@@ -152,7 +159,7 @@ static void drop_oldest_page(machine *m) {
     if (*early) {
         o->pages[oldest.page] = *early;
         *early = NULL;
-    } else if (o->input->keeps_all || o->input->is_kept[oldest.page] || pcf_must_keep_pages(m, o)) {
+    } else if (o->input->keeps_all || o->input->is_kept[oldest.page]) {
         return;
     }
     pcf_drop_page(m, o, oldest.page);
@@ -180,10 +187,10 @@ void pcf_pass_page(machine *m, input_page page) {
     cache->wires += page.wires;
 }
 
-input_page pcf_load_input_page(machine *m, object *o, uint32_t page, bool feeds) {
+input_page pcf_load_input_page(machine *m, object *o, uint32_t page, page_route route) {
     uint32_t size = MIN(PAGE_BYTES, o->size - page * PAGE_BYTES);
     page_contents fetched = {0};
-    page_walk walk = {.contents = &fetched, .feeds = feeds};
+    page_walk walk = {.contents = &fetched, .route = route};
     visit_page(m, o, page, fetch_scalar, &walk);
     pcf_add_page(m, o, page);
 

@@ -31,7 +31,10 @@ typedef struct secret_input {
     granule **early_pages; // loaded, but hidden from the object until they are asked for
     uint32_t next_page;    // to read ahead
     origin origin;
-    bool is_bound; // every page has been read: see binding.h
+    // Only if a party might cheat: see binding.h. For each page that has entered, 1 + the number of
+    // its first bit among its owner's.
+    uint64_t *entries;
+    bool is_bound; // no page is left to enter before a reveal
     uint8_t page_states[];
 } secret_input;
 
@@ -67,8 +70,14 @@ void pcf_settle_pages(machine *m, const object *o);
 // Returns how many bits the page has.
 uint32_t pcf_announce_page(machine *m, const object *o, uint32_t page);
 
-// A loaded page starts as an early one. Unless it `feeds` the backend, its owner alone has it.
-input_page pcf_load_input_page(machine *m, object *o, uint32_t page, bool feeds);
+typedef enum page_route {
+    PAGE_PRIVATE, // its owner alone has it
+    PAGE_FED,     // to the backend
+    PAGE_RECALLED,
+} page_route;
+
+// A loaded page starts as an early one.
+input_page pcf_load_input_page(machine *m, object *o, uint32_t page, page_route route);
 
 // Takes an announced page's bits from the backend, and forgets them.
 void pcf_discard_page(machine *m, const object *o, uint32_t page);

@@ -12,7 +12,7 @@ typedef struct ports {
     store store;
     pcf_host host;
     const pcf_wiring *wiring; // or null
-    binding *binding;         // null unless a party might cheat
+    binding binding;
     input_cache input_cache;
     readahead readahead;
     random_stock random_stock;

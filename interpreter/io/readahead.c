@@ -77,7 +77,7 @@ static void load_announced_page(machine *m) {
     readahead *ahead = &ports_of(m)->readahead;
     announced_page next = ahead->pages.items[ahead->next + ahead->loaded++];
     pcf_receive_random(m, next.random_before);
-    pcf_load_input_page(m, object_at(m, next.page.address), next.page.page, true);
+    pcf_load_input_page(m, object_at(m, next.page.address), next.page.page, PAGE_FED);
 }
 
 static announced_page dequeue_page(machine *m) {
@@ -175,20 +175,25 @@ static void fetch_from_bob(machine *m, object *o, uint32_t page, bool streams) {
 }
 
 static void fetch_at_once(machine *m, object *o, uint32_t page) {
-    pcf_pass_page(m, pcf_load_input_page(m, o, page, !mixes(m)));
+    pcf_pass_page(m, pcf_load_input_page(m, o, page, mixes(m) ? PAGE_PRIVATE : PAGE_FED));
     input_of(o)->next_page = page + 1;
+}
+
+// Says whether the page should stay.
+static bool load_trusted_page(machine *m, object *o, uint32_t page) {
+    bool streams = is_input_of_bob(o) && pcf_bob_streams(m);
+    if (streams || (is_input_of_bob(o) && is_foreseen(input_of(o), page)))
+        fetch_from_bob(m, o, page, streams);
+    else
+        fetch_at_once(m, o, page);
+    return input_of(o)->page_states[page] & PAGE_READ;
 }
 
 void pcf_fetch_input_page(machine *m, object *o, uint32_t page) {
     secret_input *input = input_of(o);
-    pcf_check_fetch(m, o, input->page_states[page] & PAGE_READ);
-    bool streams = is_input_of_bob(o) && pcf_bob_streams(m);
-    if (streams || (is_input_of_bob(o) && is_foreseen(input, page)))
-        fetch_from_bob(m, o, page, streams);
-    else
-        fetch_at_once(m, o, page);
+    if ((emitter_of(m)->distrusts ? pcf_load_bound_page : load_trusted_page)(m, o, page))
+        input->source.is_kept[page] = true;
     o->pages[page] = input->early_pages[page];
     input->early_pages[page] = NULL;
-    if (input->page_states[page] & PAGE_READ) input->source.is_kept[page] = true;
     input->page_states[page] |= PAGE_READ;
 }

@@ -111,7 +111,7 @@ static void add_claim(machine *m, claim added) {
     added.next = h->firsts.items[added.object] - 1;
     for (uint32_t i = added.next; i != PCF_NONE; i = h->claims.items[i].next) {
         const claim *c = &h->claims.items[i];
-        if (++count == MOST_PARTS && !ports_of(m)->binding) {
+        if (++count == MOST_PARTS && !emitter_of(m)->distrusts) {
             added.start = 0;
             added.end = object_numbered(m, added.object)->size;
         }
@@ -311,7 +311,7 @@ bool pcf_has_kept_constants(const machine *m, const loan *l) {
 static void open_loan(machine *m, loan *l) {
     object *o = object_numbered(m, l->object);
     uint32_t size = l->part.end - l->part.start;
-    bool is_guarded = ports_of(m)->binding && l->part.is_written;
+    bool is_guarded = emitter_of(m)->distrusts && l->part.is_written;
     bool has_constants = is_guarded && !is_all_written(m, l);
     l->part.is_copy = has_constants || (is_guarded && size < o->size);
     pcf_open_part(m, o, m->hosting->function->host, &l->part);

@@ -6,13 +6,20 @@
 #include "libpcf/words.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { CALLS_AT_ONCE = 64 };
+
+typedef struct kept_inputs {
+    uint8_t *bits;
+    size_t count, capacity;
+} kept_inputs;
 
 typedef struct clear {
     uint8_t *wires;
     uint64_t *slots;
     uint32_t slot_capacity;
+    kept_inputs kept[2]; // Alice's and Bob's
 } clear;
 
 static pcf_status out_of_memory(pcf_error *error) {
@@ -38,6 +45,31 @@ static pcf_status input(void *state, pcf_parties owner, const pcf_bit *bits, siz
     clear *c = state;
     if (!values) return pcf_fail(error, PCF_BAD_INPUT, "a run in the clear needs both parties");
     for (size_t i = 0; i < count; i++) c->wires[pcf_bit_wire(bits[i])] = (uint8_t)bit_at(values, i);
+    return PCF_OK;
+}
+
+static pcf_status input_and_keep(void *state, pcf_parties owner, const pcf_bit *bits, size_t count,
+                                 const uint8_t *values, pcf_error *error) {
+    PCF_TRY(input(state, owner, bits, count, values, error));
+    kept_inputs *kept = &((clear *)state)->kept[owner == PCF_PARTY_BOB];
+    if (kept->count + count > kept->capacity) {
+        size_t size = (kept->count + count) / 4 + 1;
+        uint8_t *grown = realloc(kept->bits, size);
+        if (!grown) return out_of_memory(error);
+        memset(grown + kept->capacity / 8, 0, size - kept->capacity / 8);
+        *kept = (kept_inputs){grown, kept->count, 8 * size};
+    }
+    for (size_t i = 0; i < count; i++) set_bit_at(kept->bits, kept->count++, bit_at(values, i));
+    return PCF_OK;
+}
+
+static pcf_status recall(void *state, pcf_parties owner, uint64_t first, const pcf_bit *bits,
+                         size_t count, pcf_error *error) {
+    (void)error;
+    clear *c = state;
+    const uint8_t *kept = c->kept[owner == PCF_PARTY_BOB].bits;
+    for (size_t i = 0; i < count; i++)
+        c->wires[pcf_bit_wire(bits[i])] = (uint8_t)bit_at(kept, first + i);
     return PCF_OK;
 }
 
@@ -122,13 +154,14 @@ static pcf_status tell(void *state, pcf_parties sender, uint8_t *bytes, size_t s
 
 static const pcf_words clear_words = {choose, multiply, look_up, tell};
 
-pcf_status pcf_clear_backend_new(pcf_backend *backend, pcf_error *error) {
+pcf_status pcf_clear_backend_new(pcf_backend *backend, bool recalls, pcf_error *error) {
     *backend = (pcf_backend){.state = calloc(1, sizeof(clear)),
                              .reserve = reserve,
-                             .input = input,
+                             .input = recalls ? input_and_keep : input,
                              .run = run,
                              .reveal = reveal,
-                             .words = &clear_words};
+                             .words = &clear_words,
+                             .recall = recalls ? recall : NULL};
     return backend->state ? PCF_OK : out_of_memory(error);
 }
 
@@ -137,6 +170,8 @@ void pcf_clear_backend_free(pcf_backend *backend) {
     if (!c) return;
     free(c->wires);
     free(c->slots);
+    free(c->kept[0].bits);
+    free(c->kept[1].bits);
     free(c);
     backend->state = NULL;
 }

@@ -8,7 +8,9 @@
 extern "C" {
 #endif
 
-PCF_MUST_CHECK pcf_status pcf_clear_backend_new(pcf_backend *backend, pcf_error *error);
+// If it `recalls`, it keeps every input bit.
+PCF_MUST_CHECK pcf_status pcf_clear_backend_new(pcf_backend *backend, bool recalls,
+                                                pcf_error *error);
 void pcf_clear_backend_free(pcf_backend *backend);
 
 #ifdef __cplusplus

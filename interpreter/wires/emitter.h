@@ -30,8 +30,8 @@ typedef struct emitter {
     const pcf_backend *backend; // null when counting or tracing
     pcf_parties here;
     work_mode mode;
-    bool shares_wires;     // inputs are free, and each layer of ANDs takes a round
-    bool has_signed_wires; // which take more memory
+    bool shares_wires; // inputs are free, and each layer of ANDs takes a round
+    bool distrusts;    // a party might cheat
     wires wires;
     window window;
     input_queue input_queue;

@@ -149,6 +149,7 @@ void pcf_window_mark(machine *m) {
     const emitter *e = emitter_of(m);
     pcf_mark(m, e->window.operands.items, e->window.operands.count);
     pcf_mark(m, e->words.bits.items, e->words.bits.count);
+    pcf_mark(m, e->input_queue.recalled.items, e->input_queue.recalled.count);
     for (int party = 0; party < 2; party++)
         pcf_mark(m, e->input_queue.inputs[party].bits.items,
                  e->input_queue.inputs[party].bits.count);

@@ -52,6 +52,35 @@ void pcf_input(machine *m, input_bits secrets, const pcf_bit *bits) {
     if (inputs->bits.count > MOST_WAITING_BITS) pcf_flush(m);
 }
 
+void pcf_recall(machine *m, recalled_inputs secrets, const pcf_bit *bits) {
+    input_queue *queue = &emitter_of(m)->input_queue;
+    if (secrets.count == 0) return;
+    emitter_of(m)->costs.recalled_bits += secrets.count;
+    recalled_inputs *last =
+        queue->recalls.count > 0 ? &queue->recalls.items[queue->recalls.count - 1] : NULL;
+    if (last && last->owner == secrets.owner && last->first + last->count == secrets.first)
+        last->count += secrets.count;
+    else
+        *ARRAY_ADD(m, queue->recalls) = secrets;
+    ARRAY_RESERVE(m, queue->recalled, queue->recalled.count + secrets.count);
+    copy_items(queue->recalled.items + queue->recalled.count, bits, secrets.count);
+    queue->recalled.count += secrets.count;
+    if (queue->recalled.count > MOST_WAITING_BITS) pcf_flush(m);
+}
+
+static void give_recalls(machine *m) {
+    input_queue *queue = &emitter_of(m)->input_queue;
+    const pcf_backend *backend = emitter_of(m)->backend;
+    for (size_t i = 0, done = 0; backend && i < queue->recalls.count; i++) {
+        const recalled_inputs next = queue->recalls.items[i];
+        check_callback(m, backend->recall(backend->state, next.owner, next.first,
+                                          queue->recalled.items + done, next.count,
+                                          arena_of(m)->error));
+        done += next.count;
+    }
+    queue->recalls.count = queue->recalled.count = 0;
+}
+
 static void call_announce(machine *m, size_t count, const uint8_t *values) {
     const pcf_backend *backend = emitter_of(m)->backend;
     if (backend && backend->announce && count > 0)
@@ -97,6 +126,7 @@ void pcf_give_inputs(machine *m, bool holds_back) {
                    inputs->bits.items);
         inputs->bits.count = inputs->values.count = 0;
     }
+    give_recalls(m);
 }
 
 void pcf_give_announcements(machine *m) {

@@ -16,8 +16,17 @@ typedef struct waiting_inputs {
     clear_bits values;
 } waiting_inputs;
 
+// Bits that have been input, by their numbers among their owner's.
+typedef struct recalled_inputs {
+    pcf_parties owner;
+    uint64_t first;
+    size_t count;
+} recalled_inputs;
+
 typedef struct input_queue {
     waiting_inputs inputs[2]; // Alice's and Bob's
+    ARRAY(recalled_inputs) recalls;
+    ARRAY(pcf_bit) recalled; // the wires of each in turn
     clear_bits announced;
     size_t outstanding; // bits that Bob has announced, and not yet input
     size_t foreseen;    // those that the backend has been told of, and not yet given
@@ -42,7 +51,10 @@ void pcf_end_announcements(machine *m);
 // Gives the secrets to `bits`, which the backend does not have yet.
 void pcf_input(machine *m, input_bits secrets, const pcf_bit *bits);
 
-// The same while the window is being run, with no announcement and no count.
+// Gives secrets that have been input to further `bits`.
+void pcf_recall(machine *m, recalled_inputs secrets, const pcf_bit *bits);
+
+// Does what pcf_input does while the window is being run, with no announcement and no count.
 void pcf_input_at_once(machine *m, input_bits secrets, const pcf_bit *bits);
 
 // Gives the backend what waits. With `holds_back`, announcements for later windows are left to the

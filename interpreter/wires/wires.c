@@ -44,7 +44,7 @@ static wire_run next_run(machine *m, size_t wanted) {
         wanted = SINGLES; // a small run's peak stays exact
     if (first + wanted > MAX_WIRES) pcf_refuse(m, "the program needs over 2^30 wires at once");
     pcf_account(m, (int64_t)wanted *
-                       (emitter_of(m)->has_signed_wires ? BYTES_PER_SIGNED_WIRE : BYTES_PER_WIRE));
+                       (emitter_of(m)->distrusts ? BYTES_PER_SIGNED_WIRE : BYTES_PER_WIRE));
     ARRAY_RESERVE(m, w->tags, MAX(first + wanted, 2 * USUAL_WIRES));
     w->tags.count += wanted;
     reserve_states(m);

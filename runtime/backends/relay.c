@@ -2,6 +2,8 @@
 
 #include "libpcf/words.h"
 
+#include <string.h>
+
 static pcf_status reserve(void *state, uint32_t count, pcf_error *error) {
     pcf_relay *self = state;
     if (count <= self->wire_count) return PCF_OK;
@@ -11,8 +13,16 @@ static pcf_status reserve(void *state, uint32_t count, pcf_error *error) {
 
 static pcf_status input(void *state, pcf_parties owner, const pcf_bit *bits, size_t count,
                         const uint8_t *values, pcf_error *error) {
-    const pcf_backend *inner = ((pcf_relay *)state)->inner;
-    return inner->input(inner->state, owner, bits, count, values, error);
+    pcf_relay *self = state;
+    self->inputs[owner == PCF_PARTY_BOB] += count;
+    return self->inner->input(self->inner->state, owner, bits, count, values, error);
+}
+
+static pcf_status recall(void *state, pcf_parties owner, uint64_t first, const pcf_bit *bits,
+                         size_t count, pcf_error *error) {
+    const pcf_relay *self = state;
+    first += self->earlier_inputs[owner == PCF_PARTY_BOB];
+    return self->inner->recall(self->inner->state, owner, first, bits, count, error);
 }
 
 static pcf_status run(void *state, const pcf_batch *batches, size_t count, pcf_error *error) {
@@ -72,11 +82,12 @@ static pcf_status tell(void *state, pcf_parties sender, uint8_t *bytes, size_t s
 
 static const pcf_words words = {choose, multiply, look_up, tell};
 
-_Static_assert(sizeof(pcf_backend) == 9 * sizeof(void *), "a new member must be passed on below");
+_Static_assert(sizeof(pcf_backend) == 10 * sizeof(void *), "a new member must be passed on below");
 
 pcf_backend pcf_relay_begin(pcf_relay *relay, pcf_progress progress) {
     relay->progress = progress;
     relay->and_gates = 0;
+    memcpy(relay->earlier_inputs, relay->inputs, sizeof relay->inputs);
     return (pcf_backend){.state = relay,
                          .reserve = reserve,
                          .input = input,
@@ -85,5 +96,6 @@ pcf_backend pcf_relay_begin(pcf_relay *relay, pcf_progress progress) {
                          .announce = relay->inner->announce ? announce : NULL,
                          .pause = relay->inner->pause ? pass_pause : NULL,
                          .expect = relay->inner->expect ? expect : NULL,
-                         .words = relay->inner->words ? &words : NULL};
+                         .words = relay->inner->words ? &words : NULL,
+                         .recall = relay->inner->recall ? recall : NULL};
 }

@@ -1,5 +1,5 @@
 // The library's one wrapper of a backend. It passes every call on, reports the AND gates run, and
-// makes a session's runs look like one, whose wires only grow.
+// makes a session's runs look like one, whose wires and inputs only grow.
 #ifndef PCF_RUNTIME_BACKENDS_RELAY_H
 #define PCF_RUNTIME_BACKENDS_RELAY_H
 
@@ -18,6 +18,7 @@ typedef struct pcf_progress {
 typedef struct pcf_relay {
     const pcf_backend *inner;
     uint32_t wire_count;
+    uint64_t inputs[2], earlier_inputs[2]; // each party's bits: in all, and before this run
     pcf_progress progress;
     uint64_t and_gates;
 } pcf_relay;

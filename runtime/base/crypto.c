@@ -9,9 +9,6 @@
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-
-enum { CACHE_LINE = 64, LARGE_PAGE = 2 << 20 };
 
 // Left to itself, OpenSSL looks an algorithm up at each use, which costs more than a short input.
 // One that it lacks stays null, and using that fails.
@@ -26,7 +23,7 @@ static void fetch_algorithms(void) {
 }
 
 void pcf_wipe_and_free(void *memory, size_t size) {
-    if (memory) OPENSSL_cleanse(memory, size);
+    if (memory) explicit_bzero(memory, size);
     free(memory);
 }
 
@@ -98,25 +95,6 @@ pcf_status pcf_universal_hash(const pcf_block128 *key, const void *data, size_t 
     if (status == PCF_OK) status = pcf_universal_finish(&self, hash, error);
     pcf_universal_free(&self);
     return status;
-}
-
-// A batch of triples walks megabytes in many places at once, which large pages speed up.
-pcf_status pcf_buffer_reserve(pcf_buffer *buffer, size_t size, pcf_error *error) {
-    if (size <= buffer->size) return PCF_OK;
-    void *bytes = NULL; // not from realloc, which may leave a copy behind
-    if (posix_memalign(&bytes, size < LARGE_PAGE ? CACHE_LINE : LARGE_PAGE, size) != 0)
-        return pcf_fail_memory(error);
-    if (size >= LARGE_PAGE) (void)madvise(bytes, size, MADV_HUGEPAGE);
-    if (buffer->bytes) memcpy(bytes, buffer->bytes, buffer->size);
-    memset((uint8_t *)bytes + buffer->size, 0, size - buffer->size);
-    pcf_buffer_free(buffer);
-    *buffer = (pcf_buffer){bytes, size};
-    return PCF_OK;
-}
-
-void pcf_buffer_free(pcf_buffer *buffer) {
-    pcf_wipe_and_free(buffer->bytes, buffer->size);
-    *buffer = (pcf_buffer){0};
 }
 
 pcf_status pcf_prg_seed(pcf_prg *prg, const pcf_block128 *seed, uint8_t stream, pcf_error *error) {

@@ -45,16 +45,6 @@ PCF_MUST_CHECK pcf_status pcf_universal_finish(pcf_universal *self, pcf_block128
                                                pcf_error *error);
 void pcf_universal_free(pcf_universal *self);
 
-// Secret bytes that grow. Zeroed, it is empty.
-typedef struct pcf_buffer {
-    void *bytes;
-    size_t size;
-} pcf_buffer;
-
-// Keeps what it holds. New bytes are zero.
-PCF_MUST_CHECK pcf_status pcf_buffer_reserve(pcf_buffer *buffer, size_t size, pcf_error *error);
-void pcf_buffer_free(pcf_buffer *buffer);
-
 // A pseudorandom generator: AES-128 in counter mode. Zeroed, it is ready to be seeded or freed.
 typedef struct pcf_prg {
     EVP_CIPHER_CTX *cipher;

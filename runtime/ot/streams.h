@@ -20,6 +20,13 @@ typedef struct pcf_streaming {
     size_t count;                          // of blocks: a multiple of PCF_STREAM_STEP
     pcf_block128 *sum;                     // gets the XOR of all the streams
     pcf_block128 *columns[PCF_TREE_DEPTH]; // each gets that of those whose number has its bit
+
+    // Unless it is null, this is also added to each column whose bit is set in the secret.
+    const pcf_block128 *difference;
+    uint8_t secret;
+
+    // Memory that is wanted next, each as large as the columns together. AES leaves the bus idle.
+    const pcf_block128 *upcoming[2];
 } pcf_streaming;
 
 // False if OpenSSL fails.

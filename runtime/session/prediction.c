@@ -25,7 +25,8 @@ static pcf_workload totals_of(const pcf_costs *costs) {
                           .bob_table_bits = costs->bob_table_bits,
                           .alice_told_bytes = costs->alice_told_bytes,
                           .bob_told_bytes = costs->bob_told_bytes,
-                          .waits = costs->waits};
+                          .waits = costs->waits,
+                          .recalled_bits = costs->recalled_bits};
 }
 
 // Adds the library's own part to a protocol's figures, and makes the kinds add up to the bytes. A

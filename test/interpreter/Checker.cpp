@@ -220,10 +220,10 @@ pcf_status tell(void *state, pcf_parties sender, uint8_t *bytes, size_t size, pc
 
 pcf_status runChecked(pcf_job *job, Traffic &traffic, pcf_error *error) {
     Checker checker;
-    PCF_TRY(pcf_clear_backend_new(&checker.clear, error));
+    PCF_TRY(pcf_clear_backend_new(&checker.clear, false, error));
     const pcf_words words = {choose, multiply, lookUp, tell};
-    const pcf_backend backend = {&checker, reserve, input,  run,   reveal,
-                                 announce, nullptr, expect, &words};
+    const pcf_backend backend = {&checker, reserve, input,  run,    reveal,
+                                 announce, nullptr, expect, &words, nullptr};
     const pcf_status status = pcf_job_run(job, PCF_PARTY_BOTH, &backend, error);
     pcf_clear_backend_free(&checker.clear);
     traffic = checker.traffic;

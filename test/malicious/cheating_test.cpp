@@ -44,10 +44,25 @@ std::string withLongChain() {
     return text.insert(text.find("%sum = add"), chain);
 }
 
+// The same outputs, from words that enter unread at an earlier reveal, and are recalled after it.
+std::string recalling() {
+    std::string text = products;
+    const auto replace = [&](const std::string &old, const std::string &with) {
+        text.replace(text.find(old), old.size(), with);
+    };
+    replace("u32 from alice", "u32[65] from alice");
+    replace("u32 from bob", "u32[65] from bob");
+    replace("%a:32 = load %a_at", "%first:32 = load %a_at\n%early = reveal %first\n"
+                                  "%a:32 = load %a_at, 256");
+    replace("%b:32 = load %b_at", "%b:32 = load %b_at, 256");
+    return text;
+}
+
 constexpr uint32_t honestInput = 0x9e3779b9, cheatsInput = 0x7f4a7c15;
 
 Cheating cheatingBy(pcf_parties cheat, const std::string &program = products) {
-    return {program, cheat, {honestInput}, {cheatsInput}};
+    const size_t words = program == recalling() ? 65 : 1;
+    return {program, cheat, std::vector(words, honestInput), std::vector(words, cheatsInput)};
 }
 
 bool isRightForSomeInput(const Cheating &run) {
@@ -107,6 +122,12 @@ TEST_CASE("a change to any message of either party is caught, or does no harm") 
             // Any challenge will do.
             CHECK(damage(cheatingBy(cheat, withLongChain()), message, random) ==
                   (message.kind == PCF_MESSAGE_MAC_PROOF));
+        }
+        for (const SentMessage &message : messagesOf(cheatingBy(cheat, recalling()))) {
+            if (message.kind != PCF_MESSAGE_CHOICES_AGAIN) continue;
+            kinds.insert(message.kind);
+            for (int i = 0; i < 3; i++)
+                CHECK(damage(cheatingBy(cheat, recalling()), message, random));
         }
     }
     CHECK(kinds.size() == PCF_MESSAGES - 3); // all but those that are committed to
@@ -188,6 +209,8 @@ const std::vector<Deviation> &deviations() {
          PCF_CHECK_OPENING, Harm::Unknown},
         {"a false mask for the peer's input", either, PCF_MESSAGE_INPUT_MASKS, 0, flipping(hash, 4),
          PCF_CHECK_OPENING, Harm::WrongOutput},
+        {"other choices for a recalled input", either, PCF_MESSAGE_CHOICES_AGAIN, 0, flipLastByte,
+         PCF_CHECK_RECALL, Harm::GoesUnseen},
         {"a false opening of operands", either, PCF_MESSAGE_OPERAND_MASKS, 0, flipping(hash),
          PCF_CHECK_OPENING, Harm::Unknown},
         {"a false reveal", either, PCF_MESSAGE_OUTPUT_MASKS, 0, flipping(hash), PCF_CHECK_OPENING,
@@ -216,7 +239,8 @@ TEST_CASE("each deviation is caught by its own check, and each check is needed")
         for (const pcf_parties cheat : {PCF_PARTY_ALICE, PCF_PARTY_BOB}) {
             if ((how.cheats & cheat) == 0) continue;
             CAPTURE(how.name, cheat);
-            Cheating caught = deviating(cheat, how), unchecked = caught;
+            const std::string program = how.check == PCF_CHECK_RECALL ? recalling() : products;
+            Cheating caught = deviating(cheat, how, program), unchecked = caught;
             caught.run();
             checkStopped(caught);
             CHECK(caught.caughtBy == how.check);

@@ -34,13 +34,38 @@ PCF_TO_BOTH int f(PCF_ALICE uint32_t a, PCF_BOB uint32_t b, PCF_TO_ALICE uint32_
 }
 """
 
-# Ways to read a long input, and whether all of it must then stay in memory.
+# Ways to read a long input, and whether it must then stay in memory.
 READS = {
     "for (int i = 0; i < N; i++) h ^= a[i];": False,
-    "for (int i = 0; i < 2 * N; i++) h ^= a[i % N] >> i / N;": True,
-    "for (int i = 0; i < N; i++) h ^= a[i] ^ a[N - 1 - i] >> 1;": True,
-    "h = pcf_reveal(b) + a[0];": True,
+    "for (int i = 0; i < 2 * N; i++) h ^= a[i % N] >> i / N;": False,
+    "for (int i = 0; i < N; i++) h ^= a[i] ^ a[N - 1 - i] >> 1;": False,
+    "h = pcf_reveal(b) + a[0];": False,
+    "for (int i = 0; i < N; i++) h = i % 9999 ? h ^ a[i] : pcf_reveal(h);": False,
+    "for (int i = 0; i < 5 * N; i++) h ^= a[i * 67 % N] >> i % 7;": True,
 }
+
+# Pages of bits that do not fill them, recalled out of order among random bits and hosted results.
+RECALLS = """
+typedef struct { _Bool flag; uint8_t small; int32_t word; } Row;
+
+PCF_AT_BOB static void twist(const Row *rows, uint32_t *out, int turn) {
+    for (int i = 0; i < 3000; i++) out[i] = rows[i].word * (turn + 2u);
+}
+
+PCF_TO_BOTH uint32_t f(PCF_ALICE const Row a[3000], PCF_BOB const Row b[3000]) {
+    uint32_t h = 0, noise, twisted[3000];
+    for (int turn = 0; turn < 2; turn++) {
+        twist(b, twisted, turn);
+        pcf_random(&noise, sizeof noise);
+        h = pcf_reveal(h ^ a[turn].small ^ noise) ^ noise;
+        for (int i = 0; i < 3000; i++) {
+            int k = turn ? 2999 - i : i;
+            h = (h << 1 | h >> 31) ^ a[k].word ^ b[2999 - k].small ^ a[k].flag ^ twisted[k];
+        }
+    }
+    return h;
+}
+"""
 
 # GIVEN is the offer too, as const, or else null.
 PART_OF_AN_INPUT = """
@@ -75,7 +100,7 @@ parameter "out" u32 to both
 function @main(%a:64, %out:64)
     %first:32 = load %a
     %shown = reveal %first
-    %later:32 = load %a, 4000
+    %later:32 = load %a, OFFSET
     store %out, 0, %later
     return
 """
@@ -143,9 +168,13 @@ class Runs(MeasuringTest):
         report = json.loads(self.ended(self.spawn([*command, *MALICIOUS])))
         self.assertEqual(report["security"], "malicious")
         self.assertEqual(report["bytes_by_kind"], counted["bytes_by_kind"])
+        command = ["pcfcc", "job.c", "--report", "--set", "n=4200", "--format", "json"]
+        at_once = json.loads(self.ended(self.spawn([*command, *MALICIOUS])))
+        self.assertEqual(at_once["bytes_by_kind"], counted["bytes_by_kind"])
+        self.assertIn("semi-honest or malicious", finish(self.spawn([*command, "--security=x"])).err)
 
     def test_each_bit_of_an_input_enters_once(self):
-        size = 20_000
+        size = 40_000
         words = [Random(i).getrandbits(32) for i in range(size)]
         for body, keeps in READS.items():
             text = f"""PCF_TO_BOTH uint32_t f(PCF_ALICE const uint32_t a[N], PCF_BOB uint32_t b) {{
@@ -154,9 +183,24 @@ class Runs(MeasuringTest):
                 outputs, costs = self.run_alone("sim", {"a": words, "b": 1}, *MALICIOUS)
                 self.assertEqual(outputs, self.run_alone("sim", {"a": words, "b": 1})[0])
                 bits = costs["bob_input_bits" if is_swapped else "alice_input_bits"]
-                # Some of Bob's that are read ahead are dropped unread.
-                self.assertAlmostEqual(bits, 32 * size, delta=4 * size * is_swapped, msg=body)
-                self.assertEqual(costs["peak_wires"] > 32 * size, keeps, body)
+                self.assertEqual(bits, 32 * size, body)
+                self.assertEqual(costs["peak_wires"] > 24 * size, keeps, body)
+
+    def test_recalled_inputs_have_their_values(self):
+        self.compile(RECALLS)
+        random = Random(1)
+        inputs = {
+            name: [
+                {"flag": word % 3 == 0, "small": word % 251, "word": word}
+                for word in random.choices(range(-(2**31), 2**31), k=3000)
+            ]
+            for name in "ab"
+        }
+        expected, _ = self.run_alone("sim", inputs)
+        self.assertEqual(self.run_alone("sim", inputs, *MALICIOUS)[0], expected)
+        outputs, costs = self.run_alone("local", inputs, *MALICIOUS)
+        self.assertEqual(outputs, expected)
+        self.assertEqual(costs["alice_input_bits"], 41 * 3000 + 2 * 32)
 
     def test_a_hosted_function_cannot_change_what_it_was_not_lent(self):
         for given, last_bit in ("0", 1), ("a", 0):
@@ -175,13 +219,19 @@ class Runs(MeasuringTest):
         _, costs = self.run_alone("sim", {"b": 1}, *MALICIOUS)
         self.assertEqual(costs["alice_input_bits"], 32 * 1001 + 1)
 
-    def test_an_open_input_cannot_be_read_on_after_a_reveal(self):
-        (self.folder / "job.pcfasm").write_text(OPEN_INPUT)
-        self.ended(self.spawn(["pcftool", "as", "job.pcfasm", "-o", "job.pcf"]))
-        self.assertEqual(self.run_alone("sim", {"a": 7})[0], {"out": 0})
-        ending = finish(self.start("sim", {"a": 7}, *MALICIOUS))
+    def test_the_start_of_an_open_input_can_be_read_after_a_reveal(self):
+        def assemble(offset):
+            (self.folder / "job.pcfasm").write_text(OPEN_INPUT.replace("OFFSET", str(offset)))
+            self.ended(self.spawn(["pcftool", "as", "job.pcfasm", "-o", "job.pcf"]))
+
+        inputs = {"a": hex(7 << 8 * 16380)}
+        assemble(16380)
+        self.assertEqual(self.run_alone("local", inputs, *MALICIOUS)[0], {"out": 7})
+        assemble(16384)
+        self.assertEqual(self.run_alone("sim", inputs)[0], {"out": 0})
+        ending = finish(self.start("sim", inputs, *MALICIOUS))
         self.assertEqual(ending.status, 1)
-        self.assertIn("read it before the reveal", ending.err)
+        self.assertIn("read all but its first 16 KiB before the reveal", ending.err)
 
     def test_no_value_lies_outside_its_type(self):
         self.compile(NARROW)

@@ -1,7 +1,8 @@
-// Blocks in a form that tests can keep in containers, compare and print.
+// Blocks in a form that tests can keep in containers, compare and print, and the paths that work on
+// them.
 #pragma once
 
-#include "runtime/base/block.h"
+#include "runtime/backends/garbling/engine.h"
 #include "test/runtime/Link.h"
 
 #include <string_view>
@@ -34,6 +35,13 @@ inline pcf_block128 times(bool bit, pcf_block128 block) {
 
 inline bool same(pcf_block128 a, pcf_block128 b) {
     return a[0] == b[0] && a[1] == b[1];
+}
+
+// The portable one is last.
+inline std::vector<const pcf_path *> allPaths() {
+    std::vector<const pcf_path *> paths;
+    while (const pcf_path *path = pcf_path_at(paths.size())) paths.push_back(path);
+    return paths;
 }
 
 } // namespace pcf::test

@@ -40,12 +40,6 @@ pcf_gadget andOfKind(size_t kind) {
     return gadget;
 }
 
-std::vector<const pcf_path *> allPaths() {
-    std::vector<const pcf_path *> paths;
-    while (const pcf_path *path = pcf_path_at(paths.size())) paths.push_back(path);
-    return paths;
-}
-
 struct Keys {
     pcf_scheme scheme;
     pcf_block128 hashKey = arbitraryBlock(1), offset = arbitraryBlock(2) | pcf_block128{1, 0};
@@ -343,8 +337,8 @@ TEST_CASE("single halves and the hash of rows match the whole gate's vectors") {
             CHECK(tableFor(2, {4, 2, 2}) == hexOf(leftPads ^ right));
 
             std::array<pcf_block128, 2 + PCF_HASH_SPILL> rows{left, right}, zeros{}, ones{};
-            const pcf_hashing work{keys.hashKey, 2 * vector.number,          rows.data(), 2,
-                                   &keys.offset, {zeros.data(), ones.data()}};
+            const pcf_hashing work{keys.hashKey, 2 * vector.number,           rows.data(), 2,
+                                   &keys.offset, {zeros.data(), ones.data()}, nullptr};
             REQUIRE(path->hash(&work));
             CHECK(same(zeros[0] ^ ones[0], leftPads));
             CHECK(same(zeros[1] ^ ones[1] ^ left, pcf_block_load(&whole[16])));
@@ -352,25 +346,6 @@ TEST_CASE("single halves and the hash of rows match the whole gate's vectors") {
                   vector.outOfBlankTable);
         }
     }
-}
-
-TEST_CASE("every path sums a tree's streams as OpenSSL's AES does") {
-    constexpr size_t count = size_t{3} * PCF_STREAM_STEP;
-    std::array<pcf_block128, PCF_LEAVES> leaves{};
-    memcpy(leaves.data(), arbitraryBytes(sizeof leaves, 1).data(), sizeof leaves);
-    const auto sumsOn = [&](const pcf_path *path) {
-        std::vector<pcf_block128> sums((1 + PCF_TREE_DEPTH) * count, pcf_block128{1, 1});
-        pcf_streaming work{leaves.data(), {UINT32_MAX - 9, 5}, count, sums.data(), {}};
-        for (size_t bit = 0; bit < PCF_TREE_DEPTH; bit++)
-            work.columns[bit] = &sums[(1 + bit) * count];
-        REQUIRE(path->add_streams(&work));
-        std::vector<std::string> shown(sums.size());
-        std::ranges::transform(sums, shown.begin(), hexOf);
-        return shown;
-    };
-    const std::vector<std::string> portable = sumsOn(allPaths().back());
-    CHECK(std::set(portable.begin(), portable.end()).size() == portable.size());
-    for (const pcf_path *path : allPaths()) CHECK(sumsOn(path) == portable);
 }
 
 TEST_CASE("a level may mix gadgets with and without halves") {

@@ -4,8 +4,6 @@
 
 #include "runtime/backends/garbling/gate.h"
 
-#include <openssl/crypto.h>
-
 // Each processor supplies these two.
 
 // The part of an encryption that takes round key number `round`, on the first `width` blocks. The
@@ -125,9 +123,50 @@ INLINE void hash_some_rows(pcf_hashing work, size_t first, size_t choices, vecto
         work.pads[i / 4] + first + i % 4 * WIDTH, states[i / 4][i % 4] ^ blocks[i / 4][i % 4]);
 }
 
+INLINE void expand_given_keys(const pcf_block128 *given, pcf_round_keys *expanded) {
+    for (size_t first = 0; first < PCF_KEYS_AT_ONCE; first += (size_t)4 * WIDTH) {
+        vector keys[4], words[4];
+        UNROLL for (size_t j = 0; j < 4; j++) keys[j] = load(given + first + j * WIDTH);
+        transpose_words(keys, words);
+        for (size_t round = 0; round < PCF_ROUND_KEYS; round++) {
+            if (round > 0) advance_words(words, round_constants[round]);
+            transpose_words(words, keys);
+            UNROLL for (size_t j = 0; j < 4; j++)
+                store(&expanded->at[round][first + j * WIDTH], keys[j]);
+        }
+    }
+}
+
+// One row at a time, which is the quickest way through a chain of carries.
+INLINE void hash_few_rows(pcf_hashing work, size_t choices, vector flip) {
+    pcf_key_stock *stock = work.stock;
+    if (work.first_tweak + work.count > stock->end) {
+        pcf_block128 *keys = stock->keys.at[0];
+        for (size_t i = 0; i < PCF_KEYS_AT_ONCE; i++)
+            keys[i] = work.key ^ (pcf_block128) { work.first_tweak + i, 0 };
+        expand_given_keys(keys, &stock->keys);
+        stock->end = work.first_tweak + PCF_KEYS_AT_ONCE;
+    }
+    const size_t first_place = work.first_tweak + PCF_KEYS_AT_ONCE - stock->end;
+    for (size_t i = 0; i < work.count; i++) {
+        const vector row = times_w(widen(work.rows[i]));
+        UNROLL for (size_t choice = 0; choice < choices; choice++) {
+            const vector block = choice ? row ^ flip : row;
+            vector state = block;
+            UNROLL for (size_t round = 0; round < PCF_ROUND_KEYS; round++) state =
+                aes_step(round, 1, state, widen(stock->keys.at[round][first_place + i]));
+            work.pads[choice][i] = first_block(state ^ block);
+        }
+    }
+}
+
 static bool hash_rows(const pcf_hashing *work) {
     const pcf_hashing local = *work;
     const vector flip = local.offset ? times_w(repeat(*local.offset)) : (vector){0};
+    if (local.stock && local.count <= PCF_KEYS_AT_ONCE / 4) {
+        hash_few_rows(local, local.offset ? 2 : 1, flip);
+        return true;
+    }
     for (size_t first = 0; first < local.count; first += (size_t)4 * WIDTH) {
         if (local.offset)
             hash_some_rows(local, first, 2, flip);
@@ -139,39 +178,27 @@ static bool hash_rows(const pcf_hashing *work) {
 
 // SoftSpoken's streams
 
-typedef struct leaf_keys {
-    pcf_block128 at[PCF_ROUND_KEYS][PCF_LEAVES];
-} leaf_keys;
-
-INLINE void expand_leaves(const pcf_block128 *leaves, leaf_keys *expanded) {
-    for (size_t first = 0; first < PCF_LEAVES; first += (size_t)4 * WIDTH) {
-        vector keys[4], words[4];
-        UNROLL for (size_t j = 0; j < 4; j++) keys[j] = load(leaves + first + j * WIDTH);
-        transpose_words(keys, words);
-        for (size_t round = 0; round < PCF_ROUND_KEYS; round++) {
-            if (round > 0) advance_words(words, round_constants[round]);
-            transpose_words(words, keys);
-            UNROLL for (size_t j = 0; j < 4; j++)
-                store(&expanded->at[round][first + j * WIDTH], keys[j]);
-        }
-    }
-}
-
 enum { STREAM_VECTORS = WIDTH < 4 ? 8 : 4 };
 
 _Static_assert(PCF_STREAM_STEP % (STREAM_VECTORS * WIDTH) == 0, "a step must be whole vectors");
+_Static_assert((int)PCF_LEAVES == PCF_KEYS_AT_ONCE, "a tree's keys are expanded together");
 
 // The leaves go in the order of a Gray code, so one bit of their number changes at each step. A
 // column is then the total of the partial sums at which its bit does.
-INLINE void add_some_streams(const pcf_streaming *work, const leaf_keys *keys, size_t first) {
+INLINE void add_some_streams(const pcf_streaming *work, const pcf_round_keys *keys, size_t first) {
     const vector counters =
         repeat(work->first_counter + (pcf_block128){first, 0}) + (vector){EACH_BLOCK(OWN_TWEAK)};
     vector blocks[STREAM_VECTORS], sums[STREAM_VECTORS] = {{0}}, states[STREAM_VECTORS];
-    vector columns[PCF_TREE_DEPTH][STREAM_VECTORS] = {{{0}}};
+    vector columns[PCF_TREE_DEPTH][STREAM_VECTORS];
+    UNROLL for (size_t i = 0; i < (size_t)PCF_TREE_DEPTH * STREAM_VECTORS; i++)
+        columns[i / STREAM_VECTORS][i % STREAM_VECTORS] =
+            first_of_column(work, i / STREAM_VECTORS, first + i % STREAM_VECTORS * WIDTH);
     UNROLL for (size_t j = 0; j < STREAM_VECTORS; j++) blocks[j] =
         counters + repeat((pcf_block128){j * WIDTH, 0});
 #pragma GCC unroll 1
     for (unsigned step = 0; step < PCF_LEAVES; step++) {
+        size_t ahead = PCF_TREE_DEPTH * (first + step * STREAM_VECTORS * WIDTH / PCF_LEAVES);
+        UNROLL for (size_t i = 0; i < 2; i++) __builtin_prefetch(work->upcoming[i] + ahead, 0, 2);
         UNROLL for (size_t round = 0; round < PCF_ROUND_KEYS; round++) {
             vector key = repeat(keys->at[round][step ^ step >> 1]);
             UNROLL for (size_t j = 0; j < STREAM_VECTORS; j++) states[j] =
@@ -189,11 +216,11 @@ INLINE void add_some_streams(const pcf_streaming *work, const leaf_keys *keys, s
 
 static bool add_streams(const pcf_streaming *work) {
     const pcf_streaming local = *work;
-    leaf_keys keys;
-    expand_leaves(local.leaves, &keys);
+    pcf_round_keys keys;
+    expand_given_keys(local.leaves, &keys);
     for (size_t first = 0; first < local.count; first += (size_t)STREAM_VECTORS * WIDTH)
         add_some_streams(&local, &keys, first);
-    OPENSSL_cleanse(&keys, sizeof keys);
+    explicit_bzero(&keys, sizeof keys);
     return true;
 }
 

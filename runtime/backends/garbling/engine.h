@@ -9,6 +9,7 @@
 #include "pcf/program.h"
 #include "runtime/base/block.h"
 #include "runtime/base/crypto.h"
+#include "runtime/base/row_sum.h"
 #include "runtime/channel/channel.h"
 #include "runtime/ot/streams.h"
 #include "runtime/words/hash.h"
@@ -32,7 +33,6 @@ enum {
     PCF_MAX_LANES = 16,        // calls that run together
     PCF_SLOT_BUDGET = 1 << 15, // labels that they may hold at once, unless one call needs more
     PCF_KEYS_AHEAD = 32,       // ANDs whose keys or tweaks are prepared together
-    PCF_ROUND_KEYS = 11,
     PCF_COINS_AHEAD = 1 << 13, // ANDs whose random bits are drawn together
     PCF_COINS_PER_BYTE = 4,
 };
@@ -47,6 +47,7 @@ typedef struct pcf_path {
     pcf_kernel garble[PCF_SCHEME_COUNT], evaluate[PCF_SCHEME_COUNT];
     pcf_pad_hash hash;
     pcf_stream_adder add_streams;
+    pcf_row_adder add_rows;
 } pcf_path;
 
 // The paths that this processor can run, fastest first, and then null. There is always one.

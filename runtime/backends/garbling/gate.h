@@ -43,6 +43,12 @@ INLINE bool add_encryptions(pcf_engine *engine, mode how, const vector *blocks, 
 static bool hash_rows(const pcf_hashing *work);
 static bool add_streams(const pcf_streaming *work);
 
+// What a column has from place `first` on, before any stream is added.
+INLINE vector first_of_column(const pcf_streaming *work, size_t bit, size_t first) {
+    if (!work->difference) return (vector){0};
+    return load(work->difference + first) & repeat(pcf_block_mask(&work->secret, bit));
+}
+
 // Where the engine's next AND is in the rows of keys or tweaks.
 INLINE size_t next_place(const pcf_engine *engine) {
     return engine->and_count + PCF_KEYS_AHEAD - engine->keys_end;

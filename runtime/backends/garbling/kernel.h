@@ -12,6 +12,7 @@
 
 #include "runtime/backends/garbling/group.h"
 #include "runtime/backends/garbling/half_gates_and.h"
+#include "runtime/backends/garbling/row_adder.h"
 #include "runtime/backends/garbling/three_halves_and.h"
 #include "runtime/base/failure.h"
 
@@ -310,6 +311,6 @@ static pcf_status half_gates_evaluator(pcf_engine *engine, const pcf_batch *batc
 #define KERNELS                                                                                    \
     .garble = {half_gates_garbler, three_halves_garbler},                                          \
     .evaluate = {half_gates_evaluator, three_halves_evaluator}, .hash = hash_rows,                 \
-    .add_streams = add_streams
+    .add_streams = add_streams, .add_rows = add_rows
 
 #endif

@@ -66,7 +66,8 @@ static bool add_streams(const pcf_streaming *work) {
     EVP_CIPHER_CTX *cipher = NULL;
     memset(work->sum, 0, work->count * sizeof *work->sum);
     for (size_t bit = 0; bit < PCF_TREE_DEPTH; bit++)
-        memset(work->columns[bit], 0, work->count * sizeof *work->sum);
+        for (size_t i = 0; i < work->count; i++)
+            work->columns[bit][i] = first_of_column(work, bit, i);
     bool has_run = true;
     for (size_t leaf = 0; leaf < PCF_LEAVES && has_run; leaf++) {
         has_run = set_key(&cipher, work->leaves[leaf]);

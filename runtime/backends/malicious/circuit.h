@@ -17,24 +17,21 @@ typedef struct pcf_masked_circuit {
     // By place.
     size_t place_capacity;
     pcf_share_store masks;
-    pcf_buffer labels, masked;
+    pcf_room labels, masked;
 
-    // By input of the chunk, Alice's first.
+    // By input of the chunk: Alice's, Bob's, and then the recalled ones.
     pcf_share_store input_masks;
-    pcf_buffer input_labels, masked_inputs;
+    pcf_room input_labels, masked_inputs;
 
     // By AND of the chunk. Those of operands have all the left ones, and then the right.
     pcf_triple_run triples; // c becomes the product of the operands' masks, plus the output's
     pcf_share_store operand_masks;
-    pcf_buffer operand_bits, gate_labels, masked_gates;
+    pcf_room operand_bits, gate_labels, masked_gates;
 } pcf_masked_circuit;
 
-static inline size_t pcf_input_count(const pcf_chunk *chunk) {
-    return chunk->input_counts[0] + chunk->input_counts[1];
-}
-
 static inline size_t pcf_input_number(const pcf_chunk *chunk, pcf_gate input) {
-    return input.left * chunk->input_counts[0] + input.right;
+    const size_t firsts[] = {0, chunk->input_counts[0], pcf_new_input_count(chunk)};
+    return firsts[input.left] + input.right;
 }
 
 #endif

@@ -16,8 +16,8 @@ pcf_status pcf_trade_committed(pcf_dialogue *dialogue, pcf_message message, cons
                                void *peers, size_t size, pcf_block128 *coin, pcf_error *error) {
     (void)message;
     size_t whole = sizeof(opening) + size;
-    PCF_TRY(pcf_buffer_reserve(&dialogue->own, whole, error));
-    PCF_TRY(pcf_buffer_reserve(&dialogue->peers, whole, error));
+    PCF_TRY(pcf_room_reserve(&dialogue->own, whole, error));
+    PCF_TRY(pcf_room_reserve(&dialogue->peers, whole, error));
     opening *given = dialogue->own.bytes, *taken = dialogue->peers.bytes;
     PCF_TRY(pcf_random_bytes(given, sizeof *given, error));
     if (size > 0) memcpy(given->data, own, size);

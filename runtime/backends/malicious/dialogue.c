@@ -28,6 +28,7 @@ pcf_status pcf_dialogue_require(const pcf_dialogue *self, pcf_check check, bool 
         [PCF_CHECK_CHOICES] = "made inconsistent choices in oblivious transfer",
         [PCF_CHECK_TRIPLES] = "spoilt a triple",
         [PCF_CHECK_OPENING] = "opened a false share",
+        [PCF_CHECK_RECALL] = "changed an input that had entered",
         [PCF_CHECK_LABELS] = "claimed labels that evaluation does not give",
         [PCF_CHECK_GATES] = "garbled a gate wrongly",
     };
@@ -41,11 +42,11 @@ pcf_status pcf_dialogue_require(const pcf_dialogue *self, pcf_check check, bool 
 pcf_status pcf_dialogue_hash(const pcf_dialogue *self, uint64_t series, pcf_hashing work,
                              pcf_error *error) {
     work.key = self->hash_key ^ (pcf_block128) { 0, series };
-    return self->hash(&work) ? PCF_OK : pcf_fail_openssl(error, "run AES");
+    return self->path->hash(&work) ? PCF_OK : pcf_fail_openssl(error, "run AES");
 }
 
 void pcf_dialogue_close(pcf_dialogue *self) {
-    pcf_buffer_free(&self->own);
-    pcf_buffer_free(&self->peers);
-    pcf_buffer_free(&self->rows);
+    pcf_room_free(&self->own);
+    pcf_room_free(&self->peers);
+    pcf_room_free(&self->rows);
 }

@@ -6,9 +6,8 @@
 #define PCF_RUNTIME_BACKENDS_MALICIOUS_DIALOGUE_H
 
 #include "libpcf/types.h"
-#include "runtime/base/crypto.h"
-#include "runtime/channel/channel.h"
-#include "runtime/words/hash.h"
+#include "runtime/backends/garbling/engine.h"
+#include "runtime/backends/malicious/room.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,6 +32,7 @@ typedef enum pcf_message {
     PCF_MESSAGE_BUCKETS,
     PCF_MESSAGE_INPUT_MASKS,
     PCF_MESSAGE_MASKED_INPUTS,
+    PCF_MESSAGE_CHOICES_AGAIN,
     PCF_MESSAGE_INPUT_LABELS,
     PCF_MESSAGE_OPERAND_MASKS,
     PCF_MESSAGE_GATE_TABLES,
@@ -51,6 +51,7 @@ typedef enum pcf_check {
     PCF_CHECK_CHOICES,
     PCF_CHECK_TRIPLES,
     PCF_CHECK_OPENING,
+    PCF_CHECK_RECALL,
     PCF_CHECK_LABELS,
     PCF_CHECK_GATES,
     PCF_CHECKS
@@ -73,11 +74,11 @@ typedef struct pcf_dialogue {
     pcf_channel *channel;
     uint8_t id[PCF_SHA256_SIZE]; // of both greetings
     pcf_block128 offset;         // this party's global key. Its lowest bit is set only for Alice
-    pcf_pad_hash hash;
+    const pcf_path *path;
     pcf_block128 hash_key;
     uint64_t commitments;
-    uint64_t flights;            // each is half a round trip
-    pcf_buffer own, peers, rows; // room for the messages and the work of one step
+    uint64_t flights;          // each is half a round trip
+    pcf_room own, peers, rows; // room for the messages and the work of one step
 } pcf_dialogue;
 
 static inline bool pcf_is_alice(const pcf_dialogue *self) {
@@ -100,6 +101,12 @@ PCF_MUST_CHECK pcf_status pcf_dialogue_require(const pcf_dialogue *self, pcf_che
 // Runs the hash, with the key of a series of tweaks.
 PCF_MUST_CHECK pcf_status pcf_dialogue_hash(const pcf_dialogue *self, uint64_t series,
                                             pcf_hashing work, pcf_error *error);
+
+// Sets `count` sums to those of the pcf_terms that follow, with this party's offset.
+#define PCF_SUM_ROWS(dialogue, sums, count, ...)                                                   \
+    (dialogue)->path->add_rows(                                                                    \
+        &(pcf_row_sum){(sums), (count), &(dialogue)->offset, (const pcf_term[]){__VA_ARGS__},      \
+                       sizeof((const pcf_term[]){__VA_ARGS__}) / sizeof(pcf_term)})
 
 void pcf_dialogue_close(pcf_dialogue *self);
 

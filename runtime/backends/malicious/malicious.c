@@ -1,8 +1,8 @@
 #include "runtime/backends/malicious/malicious.h"
 
-#include "runtime/backends/garbling/engine.h"
 #include "runtime/backends/malicious/commitment.h"
 #include "runtime/backends/malicious/garbling.h"
+#include "runtime/backends/malicious/history.h"
 #include "runtime/backends/malicious/masks.h"
 #include "runtime/backends/malicious/predict.h"
 #include "runtime/base/failure.h"
@@ -17,6 +17,7 @@ typedef struct malicious {
     bool has_failed; // going on would give a cheat another guess at the offset
     pcf_mint mint;
     pcf_bank bank;
+    pcf_history history;
     pcf_masked_circuit circuit;
 } malicious;
 
@@ -28,7 +29,7 @@ static pcf_status make_keys(malicious *self, pcf_error *error) {
     dialogue->offset |= (pcf_block128){pcf_is_alice(dialogue), 0};
     PCF_TRY(pcf_trade_committed(dialogue, PCF_MESSAGE_HASH_KEY, NULL, NULL, 0, &dialogue->hash_key,
                                 error));
-    return pcf_mint_start(&self->mint, pcf_path_at(0)->add_streams, dialogue, error);
+    return pcf_mint_start(&self->mint, dialogue, error);
 }
 
 static pcf_status reserve_places(pcf_masked_circuit *circuit, pcf_error *error) {
@@ -36,8 +37,25 @@ static pcf_status reserve_places(pcf_masked_circuit *circuit, pcf_error *error) 
     if (count <= circuit->place_capacity) return PCF_OK;
     count = circuit->place_capacity = count + count / 8;
     PCF_TRY(pcf_shares_reserve(&circuit->masks, count, error));
-    PCF_TRY(pcf_buffer_reserve(&circuit->labels, count * sizeof(pcf_block128), error));
-    return pcf_buffer_reserve(&circuit->masked, count, error);
+    PCF_TRY(pcf_room_reserve(&circuit->labels, count * sizeof(pcf_block128), error));
+    return pcf_room_reserve(&circuit->masked, count, error);
+}
+
+static pcf_status run_inputs(malicious *self, pcf_error *error) {
+    pcf_masked_circuit *circuit = &self->circuit;
+    size_t count = pcf_new_input_count(&circuit->chunk);
+    PCF_TRY(pcf_room_reserve(&circuit->masked_inputs, pcf_input_count(&circuit->chunk), error));
+    if (count > 0) {
+        const pcf_soft_span span = pcf_mint_span(&self->mint, count);
+        PCF_TRY(
+            pcf_mint_shares(&self->mint, &circuit->dialogue, count, &circuit->input_masks, error));
+        PCF_TRY(pcf_note_choices(&self->history, circuit, span, error));
+        PCF_TRY(pcf_mask_inputs(circuit, error));
+        pcf_note_masked_inputs(&self->history, circuit);
+    }
+    if (circuit->chunk.recall_count > 0)
+        PCF_TRY(pcf_recall_inputs(&self->history, &self->mint, circuit, error));
+    return pcf_label_inputs(circuit, error);
 }
 
 // A chunk ends where the bank does, so that its triples are all of one batch.
@@ -53,11 +71,7 @@ static pcf_status run_chunk(void *state, pcf_error *error) {
     if (chunk->and_count > 0)
         PCF_TRY(pcf_bank_take(&self->bank, &self->mint, &circuit->dialogue, chunk->and_count,
                               &circuit->triples, error));
-    if (pcf_input_count(chunk) > 0) {
-        PCF_TRY(pcf_mint_shares(&self->mint, &circuit->dialogue, pcf_input_count(chunk),
-                                &circuit->input_masks, error));
-        PCF_TRY(pcf_mask_inputs(circuit, error));
-    }
+    if (pcf_input_count(chunk) > 0) PCF_TRY(run_inputs(self, error));
     PCF_TRY(pcf_mask_gates(circuit, error));
     PCF_TRY(pcf_run_gates(circuit, error));
     pcf_chunk_clear(chunk, self->bank.left > 0 ? self->bank.left : PCF_LARGEST_BATCH);
@@ -78,6 +92,11 @@ static pcf_status reserve(void *state, uint32_t count, pcf_error *error) {
 static pcf_status input(void *state, pcf_parties owner, const pcf_bit *bits, size_t count,
                         const uint8_t *values, pcf_error *error) {
     return pcf_chunk_add_inputs(chunk_of(state), owner, bits, count, values, error);
+}
+
+static pcf_status recall(void *state, pcf_parties owner, uint64_t first, const pcf_bit *bits,
+                         size_t count, pcf_error *error) {
+    return pcf_chunk_add_recall(chunk_of(state), owner, first, bits, count, error);
 }
 
 static pcf_status run(void *state, const pcf_batch *batches, size_t count, pcf_error *error) {
@@ -115,14 +134,15 @@ static void close_party(void *state) {
     malicious *self = state;
     pcf_masked_circuit *c = &self->circuit;
     pcf_bank_free(&self->bank);
+    pcf_history_free(&self->history);
     pcf_dialogue_close(&c->dialogue);
     pcf_chunk_close(&c->chunk);
     pcf_share_store *stores[] = {&c->masks, &c->input_masks, &c->operand_masks};
     for (size_t i = 0; i < sizeof stores / sizeof(pcf_share_store *); i++)
         pcf_shares_free(stores[i]);
-    pcf_buffer *buffers[] = {&c->labels,       &c->masked,      &c->input_labels, &c->masked_inputs,
-                             &c->operand_bits, &c->gate_labels, &c->masked_gates};
-    for (size_t i = 0; i < sizeof buffers / sizeof(pcf_buffer *); i++) pcf_buffer_free(buffers[i]);
+    pcf_room *rooms[] = {&c->labels,       &c->masked,      &c->input_labels, &c->masked_inputs,
+                         &c->operand_bits, &c->gate_labels, &c->masked_gates};
+    for (size_t i = 0; i < sizeof rooms / sizeof(pcf_room *); i++) pcf_room_free(rooms[i]);
     pcf_wipe_and_free(self, sizeof *self);
 }
 
@@ -132,12 +152,16 @@ pcf_status pcf_malicious_open(pcf_parties role, pcf_channel *channel, pcf_party 
     malicious *self = calloc(1, sizeof *self);
     if (!self) return pcf_fail_memory(error);
     self->circuit.dialogue =
-        (pcf_dialogue){.role = role, .channel = channel, .hash = pcf_path_at(0)->hash};
+        (pcf_dialogue){.role = role, .channel = channel, .path = pcf_path_at(0)};
     self->circuit.chunk =
         (pcf_chunk){.run = run_chunk, .state = self, .most_ands = PCF_LARGEST_BATCH};
     *party = (pcf_party){
-        .backend =
-            {.state = self, .reserve = reserve, .input = input, .run = run, .reveal = reveal},
+        .backend = {.state = self,
+                    .reserve = reserve,
+                    .input = input,
+                    .run = run,
+                    .reveal = reveal,
+                    .recall = recall},
         .start = start,
         .count_ots = count_ots,
         .close = close_party,

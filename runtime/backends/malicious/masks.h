@@ -4,8 +4,11 @@
 
 #include "runtime/backends/malicious/circuit.h"
 
-// Steps 3, 8 and 9: gives the chunk's inputs, whose masks are there, their masked bits and labels.
+// Steps 3 and 8: gives the chunk's new inputs, whose masks are there, their masked bits.
 PCF_MUST_CHECK pcf_status pcf_mask_inputs(pcf_masked_circuit *self, pcf_error *error);
+
+// Step 9, for those and the recalled ones.
+PCF_MUST_CHECK pcf_status pcf_label_inputs(pcf_masked_circuit *self, pcf_error *error);
 
 // Steps 4a and 5: takes the masks through the chunk, and multiplies those of each AND's operands.
 PCF_MUST_CHECK pcf_status pcf_mask_gates(pcf_masked_circuit *self, pcf_error *error);

@@ -21,12 +21,9 @@ size_t pcf_mint_start_bytes(void) {
            PCF_TREES * sizeof(pcf_tree_message);
 }
 
-static size_t choices_size(size_t count) {
-    return (PCF_TREES - 1) * pcf_soft_string_size(count);
-}
-
 size_t pcf_mint_bytes(size_t count) {
-    return choices_size(pcf_mint_count(count)) + sizeof(pcf_block128) + sizeof(pcf_soft_proof);
+    const pcf_soft_span span = {0, pcf_mint_count(count), true};
+    return pcf_soft_message_size(span) + sizeof(pcf_block128) + sizeof(pcf_soft_proof);
 }
 
 static pcf_status trade_alike(pcf_dialogue *dialogue, pcf_message message, const void *own,
@@ -62,18 +59,18 @@ static pcf_status run_base_transfers(beginning *b, pcf_dialogue *dialogue, pcf_e
 static pcf_status trade_trees(beginning *b, pcf_mint *mint, pcf_dialogue *dialogue,
                               pcf_error *error) {
     PCF_TRY(
-        pcf_trees_plant(b->sender.id, b->sender.keys, &mint->chooser.leaves, b->trees[0], error));
+        pcf_trees_plant(b->sender.id, b->sender.keys, &mint->party.planted, b->trees[0], error));
     PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_TREES, b->trees[0], b->trees[1], sizeof *b->trees,
                         error));
     bool are_consistent = false;
     PCF_TRY(pcf_trees_regrow(b->receiver.id, &b->receiver.keys, &dialogue->offset, b->trees[1],
-                             &mint->holder.leaves, &are_consistent, error));
+                             &mint->party.regrown, &are_consistent, error));
     return pcf_dialogue_require(dialogue, PCF_CHECK_TREES, are_consistent, error);
 }
 
-pcf_status pcf_mint_start(pcf_mint *mint, pcf_stream_adder add_streams, pcf_dialogue *dialogue,
-                          pcf_error *error) {
-    mint->chooser.add_streams = mint->holder.add_streams = add_streams;
+pcf_status pcf_mint_start(pcf_mint *mint, pcf_dialogue *dialogue, pcf_error *error) {
+    mint->party.add_streams = dialogue->path->add_streams;
+    mint->party.offset = dialogue->offset;
     beginning *b = calloc(1, sizeof *b);
     if (!b) return pcf_fail_memory(error);
     pcf_status status = run_base_transfers(b, dialogue, error);
@@ -82,36 +79,73 @@ pcf_status pcf_mint_start(pcf_mint *mint, pcf_stream_adder add_streams, pcf_dial
     return status;
 }
 
-// Its own columns wait where its keys will go.
-pcf_status pcf_mint_shares(pcf_mint *mint, pcf_dialogue *dialogue, size_t count,
-                           pcf_share_store *store, pcf_error *error) {
-    count = pcf_mint_count(count);
-    size_t string_size = pcf_soft_string_size(count);
-    PCF_TRY(pcf_buffer_reserve(&store->keys, pcf_soft_chooser_room(count) * sizeof(pcf_block128),
-                               error));
-    PCF_TRY(pcf_shares_reserve(store, count, error));
-    PCF_TRY(pcf_buffer_reserve(&dialogue->own, string_size + choices_size(count), error));
-    PCF_TRY(pcf_buffer_reserve(&dialogue->peers, choices_size(count), error));
-    PCF_TRY(pcf_buffer_reserve(&dialogue->rows, pcf_soft_holder_room(count) * sizeof(pcf_block128),
-                               error));
-    pcf_soft_batch chosen = {count, dialogue->own.bytes, store->all.keys, store->all.macs, {0, 0}};
-    pcf_soft_batch held = {
-        count, dialogue->peers.bytes, dialogue->rows.bytes, store->all.keys, {0, 0}};
-    const uint8_t *bits = dialogue->own.bytes;
-    mint->made += count;
+static pcf_status choose(const pcf_mint *mint, pcf_dialogue *dialogue, pcf_share_store *store,
+                         pcf_soft_batch *batch, pcf_error *error) {
+    const size_t block = sizeof(pcf_block128);
+    const pcf_soft_span span = batch->span;
+    PCF_TRY(pcf_room_reserve(&store->keys, pcf_soft_key_room(span) * block, error));
+    PCF_TRY(pcf_shares_reserve(store, span.count, error));
+    PCF_TRY(
+        pcf_room_reserve(&dialogue->own, PCF_TREES * pcf_soft_string_blocks(span) * block, error));
+    PCF_TRY(pcf_room_reserve(&dialogue->rows, pcf_soft_scratch_room(span) * block, error));
+    batch->strings = dialogue->own.bytes;
+    batch->macs = store->all.macs;
+    batch->keys = store->all.keys;
+    batch->scratch = dialogue->rows.bytes;
+    PCF_TRY(pcf_soft_choose(&mint->party, batch, error));
+    pcf_unpack_bits(dialogue->own.bytes, span.count, store->all.bits);
+    return PCF_OK;
+}
 
-    PCF_TRY(pcf_soft_choose(&mint->chooser, &chosen, error));
-    pcf_unpack_bits(bits, count, store->all.bits);
-    PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_CHOICES, bits + string_size, held.strings,
-                        choices_size(count), error));
-    PCF_TRY(pcf_random_bytes(&held.challenge, sizeof held.challenge, error));
-    PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_CHOICE_CHALLENGE, &held.challenge, &chosen.challenge,
-                        sizeof held.challenge, error));
-    pcf_soft_proof proofs[2];
-    PCF_TRY(pcf_soft_prove(&chosen, &proofs[0], error));
-    PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_CHOICE_PROOF, &proofs[0], &proofs[1], sizeof *proofs,
+static const void *choices_in(const pcf_soft_batch *batch) {
+    return batch->strings + pcf_soft_string_blocks(batch->span);
+}
+
+static pcf_status extend_with_check(const pcf_mint *mint, pcf_dialogue *dialogue,
+                                    const pcf_soft_batch *batch, pcf_soft_check *check,
+                                    pcf_error *error) {
+    PCF_TRY(pcf_random_bytes(&check->own_challenge, sizeof check->own_challenge, error));
+    PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_CHOICE_CHALLENGE, &check->own_challenge,
+                        &check->peers_challenge, sizeof check->own_challenge, error));
+    PCF_TRY(pcf_soft_extend(&mint->party, batch, check, error));
+    pcf_soft_proof proof;
+    PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_CHOICE_PROOF, &check->proof, &proof, sizeof proof,
                         error));
     bool is_valid = false;
-    PCF_TRY(pcf_soft_hold(&mint->holder, &dialogue->offset, &held, &proofs[1], &is_valid, error));
+    PCF_TRY(pcf_soft_verify(&mint->party, check, &proof, &is_valid, error));
     return pcf_dialogue_require(dialogue, PCF_CHECK_CHOICES, is_valid, error);
+}
+
+pcf_status pcf_mint_shares(pcf_mint *mint, pcf_dialogue *dialogue, size_t count,
+                           pcf_share_store *store, pcf_error *error) {
+    pcf_soft_batch batch = {.span = pcf_mint_span(mint, count)};
+    mint->made += batch.span.count;
+    mint->used_blocks += pcf_soft_string_blocks(batch.span);
+    size_t size = pcf_soft_message_size(batch.span);
+    PCF_TRY(
+        pcf_room_reserve(&dialogue->peers, size + PCF_STREAM_STEP * sizeof *batch.peers, error));
+    batch.peers = dialogue->peers.bytes;
+    PCF_TRY(choose(mint, dialogue, store, &batch, error));
+    PCF_TRY(trade_alike(dialogue, PCF_MESSAGE_CHOICES, choices_in(&batch), dialogue->peers.bytes,
+                        size, error));
+    pcf_soft_check check;
+    pcf_status status = extend_with_check(mint, dialogue, &batch, &check, error);
+    OPENSSL_cleanse(&check, sizeof check);
+    return status;
+}
+
+pcf_status pcf_mint_choices_again(const pcf_mint *mint, pcf_dialogue *dialogue, pcf_soft_span span,
+                                  pcf_share_store *store, const void **choices, pcf_error *error) {
+    pcf_soft_batch batch = {.span = span};
+    PCF_TRY(choose(mint, dialogue, store, &batch, error));
+    *choices = choices_in(&batch);
+    return PCF_OK;
+}
+
+pcf_status pcf_mint_shares_again(const pcf_mint *mint, pcf_dialogue *dialogue, pcf_soft_span span,
+                                 const void *peers_choices, pcf_share_store *store,
+                                 pcf_error *error) {
+    pcf_soft_batch batch = {.span = span, .peers = peers_choices};
+    PCF_TRY(choose(mint, dialogue, store, &batch, error));
+    return pcf_soft_extend(&mint->party, &batch, NULL, error);
 }

@@ -7,8 +7,6 @@
 
 #include <openssl/crypto.h>
 
-enum { PIECE = 512 }; // MACs that are made and hashed together
-
 typedef struct share_list {
     const pcf_share_run *runs;
     size_t run_count, count;
@@ -21,34 +19,33 @@ static share_list list_of(const pcf_share_run *runs, size_t run_count, const uin
     return list;
 }
 
-static void add_own_bits(share_list list, uint8_t *restrict bits) {
+static void add_own_bits(share_list list, uint8_t *bits) {
     for (const pcf_share_run *run = list.runs; run < list.runs + list.run_count; run++) {
-        const pcf_share_run own = *run;
-        for (size_t i = 0; i < own.count; i++) bits[i] ^= own.shares.bits[i];
-        for (size_t i = 0; own.added.bits && i < own.count; i++) bits[i] ^= own.added.bits[i];
-        bits += own.count;
+        pcf_flip_bits(bits, run->count, run->shares.bits, NULL);
+        if (run->added.bits) pcf_flip_bits(bits, run->count, run->added.bits, NULL);
+        bits += run->count;
     }
 }
 
 static void find_macs(const pcf_dialogue *dialogue, pcf_share_run run, size_t first, size_t count,
-                      const uint8_t *peer_bits, pcf_block128 *restrict macs) {
-    const pcf_block128 *blocks = peer_bits ? run.shares.keys : run.shares.macs;
+                      const uint8_t *peer_bits, pcf_block128 *macs) {
     const pcf_block128 *added = peer_bits ? run.added.keys : run.added.macs;
-    const pcf_block128 offset = dialogue->offset;
-    for (size_t i = 0; i < count; i++)
-        macs[i] = added ? blocks[first + i] ^ added[first + i] : blocks[first + i];
-    for (size_t i = 0; peer_bits && i < count; i++) macs[i] ^= pcf_block_if(peer_bits[i], offset);
+    pcf_term terms[3] = {{.rows = (peer_bits ? run.shares.keys : run.shares.macs) + first}};
+    size_t term_count = 1;
+    if (added) terms[term_count++].rows = added + first;
+    if (peer_bits) terms[term_count++].bits = peer_bits;
+    dialogue->path->add_rows(&(pcf_row_sum){macs, count, &dialogue->offset, terms, term_count});
 }
 
 // Gives `combination` the MACs a piece at a time, or else leaves them all in the dialogue's rows.
 static pcf_status list_macs(pcf_dialogue *dialogue, share_list list, pcf_universal *combination,
                             pcf_error *error) {
-    size_t room = combination ? PIECE : list.count, done = 0;
-    PCF_TRY(pcf_buffer_reserve(&dialogue->rows, room * sizeof(pcf_block128), error));
+    size_t room = combination ? PCF_PIECE : list.count, done = 0;
+    PCF_TRY(pcf_room_reserve(&dialogue->rows, room * sizeof(pcf_block128), error));
     for (const pcf_share_run *run = list.runs; run < list.runs + list.run_count; run++) {
         for (size_t first = 0, count = 0; first < run->count; first += count, done += count) {
             pcf_block128 *macs = (pcf_block128 *)dialogue->rows.bytes + (combination ? 0 : done);
-            count = pcf_smaller(run->count - first, PIECE);
+            count = pcf_smaller(run->count - first, PCF_PIECE);
             find_macs(dialogue, *run, first, count, list.peer_bits ? list.peer_bits + done : NULL,
                       macs);
             if (combination)
@@ -107,8 +104,8 @@ pcf_status pcf_open_shares(pcf_dialogue *dialogue, pcf_message message, const pc
     size_t hash_size = is_long ? 0 : PCF_SHA256_SIZE;
     size_t own_size = out.count > 0 ? hash_size + pcf_packed_size(out.count) : 0;
     size_t peer_size = in.count > 0 ? hash_size + pcf_packed_size(in.count) : 0;
-    PCF_TRY(pcf_buffer_reserve(&dialogue->own, PCF_SHA256_SIZE + own_size + out.count, error));
-    PCF_TRY(pcf_buffer_reserve(&dialogue->peers, PCF_SHA256_SIZE + peer_size, error));
+    PCF_TRY(pcf_room_reserve(&dialogue->own, PCF_SHA256_SIZE + own_size + out.count, error));
+    PCF_TRY(pcf_room_reserve(&dialogue->peers, PCF_SHA256_SIZE + peer_size, error));
     uint8_t *own = dialogue->own.bytes, *peers = dialogue->peers.bytes;
     uint8_t *own_bits = memset(own + own_size, 0, out.count);
     add_own_bits(out, own_bits);

@@ -13,10 +13,15 @@ enum {
     BLOCK = sizeof(pcf_block128),
 };
 
+// A recalled bit sends about as much as a new one.
+static uint64_t inputs_of(const pcf_workload *workload) {
+    return workload->alice_input_bits + workload->bob_input_bits + workload->recalled_bits;
+}
+
 void pcf_malicious_itemize(const pcf_workload *workload, pcf_traffic *traffic) {
     uint64_t *kinds = traffic->bytes_by_kind;
     kinds[PCF_WORK_GATES] = AND_BYTES * workload->and_gates;
-    kinds[PCF_WORK_INPUTS] = INPUT_BYTES * (workload->alice_input_bits + workload->bob_input_bits);
+    kinds[PCF_WORK_INPUTS] = INPUT_BYTES * inputs_of(workload);
     kinds[PCF_WORK_OUTPUTS] =
         pcf_opening_size(workload->alice_output_bits) + pcf_opening_size(workload->bob_output_bits);
 }
@@ -41,7 +46,7 @@ static void add_ands(estimate *sum, uint64_t count, uint64_t chunks) {
     add_batches(sum, pcf_plan_batch(PCF_LARGEST_BATCH, 0), count / PCF_LARGEST_BATCH);
     add_batches(sum, pcf_plan_batch(rest, count - rest), rest > 0);
     sum->each += count / 4 + chunks * PCF_SHA256_SIZE;
-    sum->alices += (2 * count + chunks) * BLOCK + count / 2; // a step has 1 to 64 colours to a byte
+    sum->alices += (2 * count + chunks) * BLOCK + count / 8;
     sum->bobs += count / 8 + chunks * (BLOCK + PCF_SHA256_SIZE);
     sum->flights += chunks * (GATE_FLIGHTS + (2 * count / chunks >= PCF_LONG_OPENING ? 2 : 0));
 }
@@ -57,7 +62,7 @@ static void add_inputs(estimate *sum, uint64_t count, uint64_t chunks) {
 pcf_status pcf_malicious_predict(const pcf_workload *workload, pcf_traffic *traffic,
                                  pcf_error *error) {
     (void)error;
-    uint64_t inputs = workload->alice_input_bits + workload->bob_input_bits;
+    uint64_t inputs = inputs_of(workload);
     uint64_t ands = workload->and_gates;
     // A call's outputs are copied, which takes about as many gates as it has ANDs.
     uint64_t chunks = parts_of(2 * ands + workload->xor_gates + inputs, PCF_CHUNK_GATES);

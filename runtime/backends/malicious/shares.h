@@ -5,9 +5,8 @@
 
 #include "runtime/backends/malicious/dialogue.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+// Long arrays are taken a piece at a time, so that each step finds the last one's in the cache.
+enum { PCF_PIECE = 128 };
 
 typedef struct pcf_signed_share {
     pcf_block128 mac, key;
@@ -23,7 +22,7 @@ typedef struct pcf_shares {
 // Zeroed, it is empty.
 typedef struct pcf_share_store {
     pcf_shares all;
-    pcf_buffer macs, keys, bits;
+    pcf_room macs, keys, bits;
 } pcf_share_store;
 
 // Keeps what it holds. New shares are of a public 0. The hash may spill past their end.
@@ -49,25 +48,22 @@ static inline pcf_signed_share pcf_share_xor(pcf_signed_share a, pcf_signed_shar
     return (pcf_signed_share){a.mac ^ b.mac, a.key ^ b.key, (uint8_t)(a.bit ^ b.bit)};
 }
 
-// The `bit` of these three is known to both parties.
-static inline pcf_signed_share pcf_share_if(uint8_t bit, pcf_signed_share share) {
-    return (pcf_signed_share){pcf_block_if(bit, share.mac), pcf_block_if(bit, share.key),
-                              (uint8_t)(share.bit & bit)};
-}
+// Some shares, each times its bit in `factors` unless that is null. Both parties know those.
+typedef struct pcf_share_term {
+    pcf_shares shares;
+    const uint8_t *factors;
+} pcf_share_term;
 
-static inline void pcf_add_to_share(const pcf_dialogue *dialogue, pcf_shares shares, size_t index,
-                                    uint8_t bit) {
-    if (pcf_is_alice(dialogue))
-        shares.bits[index] ^= bit;
-    else
-        shares.keys[index] ^= pcf_block_if(bit, dialogue->offset);
-}
+enum { PCF_MOST_SHARE_TERMS = 12 };
 
-static inline pcf_signed_share pcf_share_plus(const pcf_dialogue *dialogue, pcf_signed_share share,
-                                              uint8_t bit) {
-    pcf_add_to_share(dialogue, (pcf_shares){&share.mac, &share.key, &share.bit}, 0, bit);
-    return share;
-}
+// Adds the terms to `count` shares, and then the bits of `known`, which both know, unless it is
+// null.
+void pcf_add_shares(const pcf_dialogue *dialogue, pcf_shares sums, size_t count,
+                    const pcf_share_term *terms, size_t term_count, const uint8_t *known);
+
+// Flips each of `sums` whose bit is set, and its factor too unless `factors` is null.
+void pcf_flip_bits(uint8_t *restrict sums, size_t count, const uint8_t *bits,
+                   const uint8_t *factors);
 
 // This and the peer's MAC add up to the secret times this party's offset.
 static inline pcf_block128 pcf_times_offset(const pcf_dialogue *dialogue, pcf_signed_share share) {
@@ -81,7 +77,4 @@ static inline size_t pcf_packed_size(size_t bit_count) {
 void pcf_pack_bits(const uint8_t *bits, size_t count, uint8_t *packed);
 void pcf_unpack_bits(const uint8_t *packed, size_t count, uint8_t *bits);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

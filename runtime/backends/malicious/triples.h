@@ -31,7 +31,7 @@ typedef struct pcf_bank {
     pcf_batch_plan plan;
     size_t left;
     uint64_t made, leaky_made;
-    pcf_buffer sums, bits, packed;
+    pcf_room sums, corrections, packed, differences;
 } pcf_bank;
 
 // Gives `count` triples that no other call gives. It makes a batch if none is left, so `count` must
