@@ -1,10 +1,10 @@
 // What the commands that use CLI11 share. It is slow to compile, so only their main files have it.
 #pragma once
 
-#include "libpcf/protocol.h"
 #include "support/Error.h"
 #include "support/Files.h"
 #include "support/Text.h"
+#include "tools/common/Security.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -13,8 +13,9 @@
 namespace pcf {
 
 constexpr const char *threatModel =
-    "The threat model is semi-honest: if both parties follow the protocol, each learns only its\n"
-    "own outputs, the public inputs and revealed values. A party that cheats may learn more.";
+    "By default the threat model is semi-honest: if both parties follow the protocol, each learns\n"
+    "only its own outputs, the public inputs and revealed values. A party that cheats may learn\n"
+    "more, unless both give pcfrun --security malicious.";
 
 inline void addGatesOnly(CLI::App &command, bool &isGatesOnly) {
     command.add_flag("--gates-only", isGatesOnly,
@@ -25,11 +26,8 @@ inline void addSecurity(CLI::App &command, pcf_security &security) {
     command
         .add_option_function<std::string>(
             "--security",
-            [&security](const std::string &level) {
-                security = level == "malicious" ? PCF_MALICIOUS : PCF_SEMI_HONEST;
-            },
+            [&security](const std::string &level) { security = securityNamed(level); },
             "Trust the peer to follow the protocol (the default), or catch a cheat")
-        ->check(CLI::IsMember({"semi-honest", "malicious"}).description(""))
         ->type_name("semi-honest|malicious");
 }
 

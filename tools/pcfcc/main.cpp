@@ -4,6 +4,7 @@
 #include "support/Files.h"
 #include "support/Text.h"
 #include "tools/common/Privacy.h"
+#include "tools/common/Security.h"
 #include "tools/report/Report.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -39,13 +40,14 @@ Usage: pcfcc FILE.c [MORE.c ...] [options]
     --input FILE         public inputs that the report needs, as for pcfrun
     --set NAME=VALUE     one such input
     --gates-only         report on a run with pcfrun --gates-only
+    --security LEVEL     report on a run with that pcfrun --security
   --print-include-dir  print the folder that holds pcf.h, for native builds
   --version            print the version
   -h, --help           print this
 
-The threat model is semi-honest: each party follows the protocol, and learns only
-its own outputs, the public inputs and revealed values. The program is no secret:
-a .pcf file holds its source text.
+By default the threat model is semi-honest: each party follows the protocol, and
+learns only its own outputs, the public inputs and revealed values. The program is
+no secret: a .pcf file holds its source text.
 
 Exit status: 0 success, 1 a compile error, 2 a bad flag or file.
 )";
@@ -106,6 +108,8 @@ bool takeReportOption(Arguments &arguments, ReportOptions &report) {
         report.inputs.assignments.push_back(value);
     else if (arguments.takeFlag("--gates-only"))
         report.isGatesOnly = true;
+    else if (arguments.takeOption("--security", value))
+        report.security = securityNamed(value);
     else
         return arguments.takeOption("--format", report.format) ||
                arguments.takeOption("--report-file", report.output);
@@ -199,7 +203,8 @@ bool wantsColour() {
 void checkReport(const Command &command, const std::vector<std::string> &sources) {
     if (!command.wantsReport) {
         if (command.hasReportOption)
-            throw Error("--report-file, --format, --input, --set and --gates-only need --report");
+            throw Error("--report-file, --format, --input, --set, --gates-only and --security need "
+                        "--report");
         return;
     }
     if (command.options.emitLlvm) throw Error("--report cannot be used with -emit-llvm");

@@ -27,14 +27,14 @@ Report makeReport(const pcf_module &module, const ReportOptions &options,
     const pcf_program &program = programOf(module);
     const pcf_protocol *protocol = nullptr;
     call(pcf_protocol_secure, &protocol, options.security);
-    const bool isMalicious = options.security == PCF_MALICIOUS;
-    Report report{program, SourceText(program), options.isGatesOnly || isMalicious, isMalicious};
+    Report report{program, SourceText(program), false, options.security == PCF_MALICIOUS};
     const ProbedProgram probed(program, report.text);
     call(pcf_verify, &probed.program());
     const Inputs inputs = readPublicInputs(module, options.inputs);
     const Job job = newCountingJob(probed.program(), inputs);
     pcf_job_set_gates_only(job.get(), options.isGatesOnly);
     pcf_fit_job(job.get(), protocol);
+    report.isGatesOnly = pcf_job_is_gates_only(job.get());
 
     pcf_site *sites = nullptr;
     size_t siteCount = 0;
