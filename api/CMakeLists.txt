@@ -1,6 +1,6 @@
 add_library(pcf_api STATIC
     flatten.c gate_party.c image.c inputs.c instance.c message.c module.c pull.c results.c run.c
-    signature.c version.c)
+    signature.c taking.c version.c)
 target_link_libraries(pcf_api PUBLIC pcf_runtime)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -8,15 +8,7 @@
 #include <stdlib.h>
 
 static bool has_shape(const pcf_instance *self, uint32_t index) {
-    const pcf_parameter *parameter = pcf_instance_parameter(self, index);
-    bool is_fixed = true;
-    for (uint32_t i = 0; i < parameter->rank; i++)
-        is_fixed &= parameter->dimensions[i].function == PCF_NONE;
-    for (uint32_t earlier = 0; !is_fixed && earlier < index; earlier++)
-        if (pcf_instance_parameter(self, earlier)->supply.kind == PCF_PARAMETER_PUBLIC &&
-            !self->arguments[earlier].image)
-            return false;
-    return true;
+    return pcf_job_has_shape(self->shaper, index);
 }
 
 static pcf_status find_shape(const pcf_instance *self, uint32_t index, pcf_shape *shape,
@@ -57,7 +49,8 @@ static bool is_supplied_here(const pcf_instance *self, uint32_t index) {
 }
 
 static bool lacks(const pcf_instance *self, uint32_t index) {
-    return is_supplied_here(self, index) && !self->arguments[index].image &&
+    const pcf_argument *argument = &self->arguments[index];
+    return is_supplied_here(self, index) && !argument->image && !argument->is_peers &&
            pcf_job_needs_input(self->shaper, index);
 }
 
@@ -67,6 +60,8 @@ static pcf_status find_input(const pcf_instance *self, const char *name, uint32_
     pcf_supply supply = pcf_instance_parameter(self, *index)->supply;
     if (supply.kind == PCF_PARAMETER_OUTPUT)
         return pcf_fail(error, PCF_BAD_INPUT, "'%s' is an output, not an input", name);
+    if (self->arguments[*index].is_peers)
+        return pcf_fail(error, PCF_BAD_INPUT, "'%s' is for the peer to set", name);
     if (is_supplied_here(self, *index)) return PCF_OK;
     return pcf_fail(error, PCF_BAD_INPUT, "'%s' is %s's input, and this is %s", name,
                     pcf_name_parties(supply.owner), pcf_name_parties(self->here));
@@ -77,17 +72,19 @@ static pcf_status admit(const pcf_instance *self, const char *name, const void *
     PCF_TRY(find_input(self, name, index, error));
     if (!value && size > 0)
         return pcf_fail(error, PCF_BAD_INPUT, "the value of the input '%s' is null", name);
-    return check_size(self, *index, size, error);
+    return PCF_OK;
 }
 
-static void hold(pcf_instance *self, uint32_t index, const uint8_t *image, size_t size,
-                 uint8_t *copy) {
-    pcf_instance_reset(self);
-    pcf_argument *argument = &self->arguments[index];
-    if (pcf_instance_parameter(self, index)->supply.kind == PCF_PARAMETER_PUBLIC) {
-        pcf_job_set_input(self->shaper, index, image, size);
+void pcf_instance_hold(pcf_instance *instance, uint32_t index, const uint8_t *image, size_t size,
+                       uint8_t *copy) {
+    pcf_argument *argument = &instance->arguments[index];
+    if (pcf_instance_parameter(instance, index)->supply.kind == PCF_PARAMETER_PUBLIC) {
+        if (image)
+            pcf_job_set_input(instance->shaper, index, image, size);
+        else
+            pcf_job_unset_input(instance->shaper, index);
         // No bound can have been worked out from an input that was not there.
-        if (argument->image) self->generation++;
+        if (argument->image) instance->generation++;
     }
     pcf_wipe_and_free(argument->copy, argument->size);
     argument->image = image;
@@ -95,27 +92,38 @@ static void hold(pcf_instance *self, uint32_t index, const uint8_t *image, size_
     argument->copy = copy;
 }
 
+pcf_status pcf_instance_hold_copy(pcf_instance *instance, uint32_t index, const void *value,
+                                  size_t size, pcf_error *error) {
+    PCF_TRY(check_size(instance, index, size, error));
+    uint8_t *copy = calloc(size ? size : 1, 1);
+    if (!copy) return pcf_fail_memory(error);
+    pcf_status status = pcf_copy_image(instance->module, pcf_instance_parameter(instance, index),
+                                       value, size, copy, error);
+    if (status == PCF_OK)
+        pcf_instance_hold(instance, index, copy, size, copy);
+    else
+        pcf_wipe_and_free(copy, size);
+    return status;
+}
+
+// A pulled run reads its inputs only within pcf_instance_pull, so it can be abandoned afterwards.
 static pcf_status set(pcf_instance *self, const char *name, const void *value, size_t size,
                       pcf_error *error) {
     uint32_t index = 0;
     PCF_TRY(admit(self, name, value, size, &index, error));
-    uint8_t *copy = calloc(size ? size : 1, 1);
-    if (!copy) return pcf_fail_memory(error);
-    pcf_status status =
-        pcf_copy_image(self->module, pcf_instance_parameter(self, index), value, size, copy, error);
-    if (status == PCF_OK)
-        hold(self, index, copy, size, copy);
-    else
-        pcf_wipe_and_free(copy, size);
-    return status;
+    PCF_TRY(pcf_instance_hold_copy(self, index, value, size, error));
+    pcf_instance_reset(self);
+    return PCF_OK;
 }
 
 static pcf_status lend(pcf_instance *self, const char *name, const void *value, size_t size,
                        pcf_error *error) {
     uint32_t index = 0;
     PCF_TRY(admit(self, name, value, size, &index, error));
+    PCF_TRY(check_size(self, index, size, error));
     PCF_TRY(pcf_check_image(self->module, pcf_instance_parameter(self, index), value, size, error));
-    hold(self, index, value ? value : "", size, NULL);
+    pcf_instance_reset(self);
+    pcf_instance_hold(self, index, value ? value : "", size, NULL);
     return PCF_OK;
 }
 
@@ -127,6 +135,14 @@ pcf_status pcf_instance_set(pcf_instance *instance, const char *name, const void
 pcf_status pcf_instance_lend(pcf_instance *instance, const char *name, const void *value,
                              size_t size, pcf_error *error) {
     return pcf_escape_failure(lend(instance, name, value, size, error), error);
+}
+
+pcf_status pcf_instance_unset(pcf_instance *instance, const char *name, pcf_error *error) {
+    uint32_t index = 0;
+    PCF_TRY(pcf_escape_failure(find_input(instance, name, &index, error), error));
+    pcf_instance_reset(instance);
+    pcf_instance_hold(instance, index, NULL, 0, NULL);
+    return PCF_OK;
 }
 
 pcf_status pcf_instance_check_name(const pcf_instance *instance, const char *name,
@@ -156,13 +172,17 @@ static pcf_status check_parameter(const pcf_instance *self, uint32_t index, pcf_
         return pcf_fail(error, PCF_BAD_INPUT, "the input '%s' is missing",
                         pcf_instance_parameter(self, index)->name);
     // The bounds of outputs, and of the peer's inputs, can be wrong too.
-    return settle_size(self, index, error);
+    return has_shape(self, index) ? settle_size(self, index, error) : PCF_OK;
+}
+
+pcf_status pcf_instance_check_inputs(const pcf_instance *instance, pcf_error *error) {
+    for (uint32_t i = 0; i < instance->module->program->parameter_count; i++)
+        PCF_TRY(check_parameter(instance, i, error));
+    return PCF_OK;
 }
 
 pcf_status pcf_instance_check(const pcf_instance *instance, pcf_error *error) {
-    for (uint32_t i = 0; i < instance->module->program->parameter_count; i++)
-        PCF_TRY(pcf_escape_failure(check_parameter(instance, i, error), error));
-    return PCF_OK;
+    return pcf_escape_failure(pcf_instance_check_inputs(instance, error), error);
 }
 
 pcf_status pcf_instance_shape(const pcf_instance *instance, const char *name, size_t *size,

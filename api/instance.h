@@ -1,4 +1,5 @@
-// What a pcf_instance holds. inputs.c has its inputs, run.c its runs, and results.c what they give.
+// What a pcf_instance holds. inputs.c has its inputs, taking.c those that the peer sets, run.c its
+// runs, and results.c what they give.
 #ifndef PCF_API_INSTANCE_H
 #define PCF_API_INSTANCE_H
 
@@ -6,6 +7,7 @@
 #include "api/pull.h"
 #include "libpcf/instance.h"
 #include "runtime/backends/relay.h"
+#include "runtime/session/peer_inputs.h"
 
 typedef struct pcf_argument {
     const uint8_t *image; // null unless it has been set
@@ -14,6 +16,7 @@ typedef struct pcf_argument {
     // Its size by its bounds, which holds while `generation` is the instance's.
     size_t shape_size;
     uint64_t generation;
+    bool is_peers; // to set
 } pcf_argument;
 
 struct pcf_instance {
@@ -34,6 +37,8 @@ struct pcf_instance {
     pcf_traffic traffic;
 
     pcf_argument *arguments; // by parameter
+    bool takes_inputs;
+    pcf_taker taker;
 };
 
 // A job that borrows the public inputs and those of `parties`. `host` may be null.
@@ -43,6 +48,22 @@ PCF_MUST_CHECK pcf_status pcf_instance_new_job(const pcf_instance *instance, pcf
 
 // Abandons any pull, and drops the results.
 void pcf_instance_reset(pcf_instance *instance);
+
+// These two replace an input, whoever is to set it, and leave any run alone. `image` may be null,
+// and `copy` is the instance's to free. The second checks the value.
+void pcf_instance_hold(pcf_instance *instance, uint32_t index, const uint8_t *image, size_t size,
+                       uint8_t *copy);
+PCF_MUST_CHECK pcf_status pcf_instance_hold_copy(pcf_instance *instance, uint32_t index,
+                                                 const void *value, size_t size, pcf_error *error);
+
+// pcf_instance_check, with a message that is not yet escaped.
+PCF_MUST_CHECK pcf_status pcf_instance_check_inputs(const pcf_instance *instance, pcf_error *error);
+
+// Drops what the peer set in the last run.
+void pcf_instance_forget_taken(pcf_instance *instance);
+
+// For the run of the instance's job. Null if the peer sets nothing.
+const pcf_taker *pcf_instance_taker(pcf_instance *instance);
 
 // PCF_BAD_INPUT if there is no parameter of that name.
 PCF_MUST_CHECK pcf_status pcf_instance_find(const pcf_instance *instance, const char *name,

@@ -16,6 +16,7 @@ static const pcf_host silent_host = {.random = draw_random};
 static pcf_status begin(pcf_instance *self, pcf_parties parties, const pcf_host *host,
                         pcf_error *error) {
     pcf_instance_reset(self);
+    pcf_instance_forget_taken(self);
     PCF_TRY(pcf_instance_check(self, error));
     return pcf_instance_new_job(self, parties, host, &self->job, error);
 }
@@ -42,19 +43,34 @@ static pcf_status end(pcf_instance *self, pcf_status status, const pcf_traffic *
     return PCF_OK;
 }
 
-static pcf_run run_of(const pcf_instance *self) {
+static pcf_run run_of(pcf_instance *self) {
     return (pcf_run){.job = self->job,
                      .file = self->module->file.data,
                      .file_size = self->module->file.size,
-                     .progress = self->progress};
+                     .progress = self->progress,
+                     .taker = self->here == PCF_PARTY_BOTH ? NULL : pcf_instance_taker(self)};
+}
+
+static pcf_status run_in(pcf_session *session, pcf_instance *self, pcf_service *service,
+                         pcf_error *error) {
+    if (self->here != pcf_session_role(session))
+        return refuse(self, "the instance must have the session's role", error);
+    PCF_TRY(begin(self, self->here, &silent_host, error));
+    pcf_run run = run_of(self);
+    run.service = service;
+    return end(self, pcf_session_run_job(session, &run, error), &run.traffic, error);
 }
 
 pcf_status pcf_session_run(pcf_session *session, pcf_instance *instance, pcf_error *error) {
-    if (instance->here != pcf_session_role(session))
-        return refuse(instance, "the instance must have the session's role", error);
-    PCF_TRY(begin(instance, instance->here, &silent_host, error));
-    pcf_run run = run_of(instance);
-    return end(instance, pcf_session_run_job(session, &run, error), &run.traffic, error);
+    return run_in(session, instance, NULL, error);
+}
+
+pcf_status pcf_session_serve(pcf_session *session, pcf_instance *instance, pcf_run_notice on_start,
+                             void *state, bool *was_asked, pcf_error *error) {
+    pcf_service service = {on_start, state, false};
+    pcf_status status = run_in(session, instance, &service, error);
+    *was_asked = !service.has_been_left;
+    return service.has_been_left ? PCF_OK : status;
 }
 
 pcf_status pcf_instance_run(pcf_instance *instance, const pcf_protocol *protocol,
@@ -127,6 +143,7 @@ pcf_status pcf_instance_simulate_seeded(pcf_instance *instance, uint64_t seed, p
 
 static pcf_status count(pcf_instance *self, const pcf_protocol *protocol, pcf_error *error) {
     pcf_instance_reset(self);
+    pcf_instance_forget_taken(self);
     PCF_TRY(pcf_choose_protocol(&protocol, error));
     PCF_TRY(pcf_instance_new_job(self, PCF_PARTY_NOBODY, NULL, &self->job, error));
     pcf_fit_job(self->job, protocol);

@@ -9,8 +9,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -52,6 +53,8 @@ CONTROL = {
 }
 
 MOST_GATE_BYTES = 10**10  # a job whose gates would send more is only counted
+
+ROLES = "alice", "bob"
 
 Costs = dict[str, Any]
 
@@ -111,8 +114,10 @@ class Bench:
         # A child of this process would count our own memory in its peak.
         command = ["time", "-f", "%M", "-o", f"{role}.kib", self.options.build / "bin/pcfrun"]
         command += ["job.pcf", f"--{role}", "--input", f"{role}.json", "--stats", f"{role}.stats"]
-        pipe = subprocess.PIPE
-        return subprocess.Popen([*command, *flags], cwd=self.folder, stdout=pipe, stderr=pipe)
+        with (self.folder / f"{role}.out").open("w") as out:
+            return subprocess.Popen(
+                [*command, *flags], cwd=self.folder, stdout=out, stderr=subprocess.PIPE
+            )
 
     def count_gates(self, public: Values) -> Costs:
         command = [self.options.build / "bin/pcfrun", "job.pcf", "--count", "--gates-only"]
@@ -123,20 +128,25 @@ class Bench:
         return self.run(job, "--gates-only", *flags)
 
     def run(self, job: Job, *flags: str) -> Measure:
+        return self.run_apart(job, flags, flags)
+
+    def run_apart(self, job: Job, hers: Sequence[str], his: Sequence[str]) -> Measure:
         """Times both parties, from their start to their exit."""
         with socket.create_server(("127.0.0.1", 0)) as unused:
             address = f"127.0.0.1:{unused.getsockname()[1]}"
         began = time.monotonic()
         with (
-            self.start("alice", "--listen", address, *flags) as alice,
-            self.start("bob", "--connect", address, *flags) as bob,
+            self.start("alice", "--listen", address, *hers) as alice,
+            self.start("bob", "--connect", address, *his) as bob,
         ):
-            printed = [alice.communicate(), bob.communicate()]
+            messages = [alice.communicate()[1], bob.communicate()[1]]
         seconds = time.monotonic() - began
-        outputs, messages = zip(*printed, strict=True)
-        if not all(outputs) or not job.is_answered_by(*map(json.loads, outputs)):
+        outputs = [(self.folder / f"{role}.out").read_text().splitlines() for role in ROLES]
+        answers = set(zip(*outputs, strict=False))
+        is_right = all(job.is_answered_by(*map(json.loads, pair)) for pair in answers)
+        if alice.returncode or bob.returncode or not answers or not is_right:
             sys.exit(f"{job.source.name} gave the wrong answer. {b''.join(messages).decode()}")
-        kib = max(int((self.folder / f"{role}.kib").read_text()) for role in ("alice", "bob"))
+        kib = max(int((self.folder / f"{role}.kib").read_text()) for role in ROLES)
         costs = json.loads((self.folder / "alice.stats").read_text())
         return Measure(seconds, kib / 1024, costs)
 
@@ -215,6 +225,18 @@ class Bench:
             each, trips = total_bytes(found.costs) / ands, found.costs["round_trips"]
             print_row(name, *speed, f"{each:,.0f}", f"{trips:,}", f"{found.mib:.0f}")
 
+    def service(self) -> None:
+        print_header("`service`", "runs", "ms a run", "bytes a run", "round trips a run", "MiB")
+        job = self.prepare(jobs.millionaires(Random(1)))
+        for level, runs in product(("semi-honest", "malicious"), (10_000, 100_000)):
+            (self.folder / "runs.jsonl").write_text("{}\n" * runs)
+            flags = ["--security", level]
+            serving = [*flags, "--repeat", "--max-runs", str(runs)]
+            found = self.run_apart(job, serving, [*flags, "--each", "runs.jsonl"])
+            size, trips = total_bytes(found.costs) / runs, found.costs["round_trips"] / runs
+            cells = f"{1000 * found.seconds / runs:.2f}", f"{size:,.0f}", f"{trips:.0f}"
+            print_row(level, f"{runs:,}", *cells, f"{found.mib:.0f}")
+
     def print_once(self, title: str, job: Job) -> None:
         found = self.run_gates(self.prepare(job))
         print_row(title, f"{found.seconds:.2f}", f"{found.rate:.0f}", f"{found.mib:.1f}")
@@ -250,8 +272,8 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["mixed", "workloads", "protocols", "malicious", "scale", "control", "latency"]
-    parts += ["transfers", "kernels", "rsa"]
+    parts = ["mixed", "workloads", "protocols", "malicious", "service", "scale", "control"]
+    parts += ["latency", "transfers", "kernels", "rsa"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"default: {' '.join(parts)}")
     parser.add_argument("--build", type=Path, default=HERE.parent / "build", metavar="DIR")

@@ -113,14 +113,32 @@ static bool has_operand(const pcf_instruction *in, pcf_operand operand) {
     return false;
 }
 
+static bool is_skipped(const pcf_program *program, const pcf_instruction *in) {
+    if (in->demand == PCF_NONE) return false;
+    const pcf_constant *demand = &program->constants[in->demand];
+    for (uint32_t i = 0; i < (demand->width + 7) / 8; i++)
+        if (demand->bytes[i] != 0) return false;
+    return true;
+}
+
+static bool uses_parameter(const pcf_job *job, uint32_t function, uint32_t parameter) {
+    const pcf_function *user = &job->program->functions[function];
+    for (uint32_t i = 0; parameter < user->parameter_count && i < user->instruction_count; i++) {
+        const pcf_instruction *in = &user->instructions[i];
+        if (has_operand(in, pcf_register_operand(parameter)) && !is_skipped(job->program, in))
+            return true;
+    }
+    return false;
+}
+
 bool pcf_job_needs_input(const pcf_job *job, uint32_t parameter) {
     const pcf_parameter *p = &job->program->parameters[parameter];
     if (p->supply.kind == PCF_PARAMETER_OUTPUT) return false;
-    if (!pcf_parameter_is_open(p)) return true;
-    const pcf_function *entry = &job->program->functions[job->program->entry];
-    for (uint32_t i = 0; i < entry->instruction_count; i++)
-        if (has_operand(&entry->instructions[i], pcf_register_operand(parameter))) return true;
-    return false;
+    return !pcf_parameter_is_open(p) || uses_parameter(job, job->program->entry, parameter);
+}
+
+void pcf_job_unset_input(pcf_job *job, uint32_t parameter) {
+    job->inputs[parameter] = (given_input){0};
 }
 
 void pcf_job_set_input(pcf_job *job, uint32_t parameter, const uint8_t *image, size_t size) {
@@ -264,14 +282,31 @@ static pcf_status missing_input(const pcf_parameter *parameter, pcf_error *error
     return pcf_fail(error, PCF_BAD_INPUT, "the input '%s' is missing", parameter->name);
 }
 
+// Null unless the dimension uses a public input that is not set.
+static const pcf_parameter *first_lacking(const pcf_job *job, uint32_t parameter,
+                                          const pcf_dimension *dimension) {
+    for (uint32_t i = 0; dimension->function != PCF_NONE && i < parameter; i++) {
+        const pcf_parameter *earlier = &job->program->parameters[i];
+        if (earlier->supply.kind == PCF_PARAMETER_PUBLIC && !job->inputs[i].is_set &&
+            uses_parameter(job, dimension->function, i))
+            return earlier;
+    }
+    return NULL;
+}
+
+bool pcf_job_has_shape(const pcf_job *job, uint32_t parameter) {
+    const pcf_parameter *p = &job->program->parameters[parameter];
+    for (uint32_t i = 0; i < p->rank; i++)
+        if (first_lacking(job, parameter, &p->dimensions[i])) return false;
+    return true;
+}
+
 static pcf_status find_bound(pcf_job *job, uint32_t parameter, const pcf_dimension *dimension,
                              int64_t *bound, pcf_error *error) {
     *bound = dimension->count;
     if (dimension->function == PCF_NONE) return PCF_OK;
-    for (uint32_t i = 0; i < parameter; i++) {
-        if (job->program->parameters[i].supply.kind != PCF_PARAMETER_PUBLIC) continue;
-        if (!job->inputs[i].is_set) return missing_input(&job->program->parameters[i], error);
-    }
+    const pcf_parameter *lacking = first_lacking(job, parameter, dimension);
+    if (lacking) return missing_input(lacking, error);
     task t = {.dimension = dimension, .parameter_count = parameter};
     PCF_TRY(run_task(job, &t, error));
     *bound = t.bound;

@@ -42,7 +42,10 @@ void pcf_job_free(pcf_job *job);
 
 const pcf_program *pcf_job_program(const pcf_job *job);
 
-// Works out a parameter's bounds. PCF_BAD_INPUT if an earlier public input that may be needed is
+// Whether every public input that a parameter's bounds use is set.
+bool pcf_job_has_shape(const pcf_job *job, uint32_t parameter);
+
+// Works out a parameter's bounds. PCF_BAD_INPUT if such an input is
 // not set, or if a bound is negative or too large.
 PCF_MUST_CHECK pcf_status pcf_job_shape(pcf_job *job, uint32_t parameter, pcf_shape *shape,
                                         pcf_error *error);
@@ -53,6 +56,7 @@ bool pcf_job_needs_input(const pcf_job *job, uint32_t parameter);
 
 // The image is not copied: it must outlive every run. Its size is checked when a run starts.
 void pcf_job_set_input(pcf_job *job, uint32_t parameter, const uint8_t *image, size_t size);
+void pcf_job_unset_input(pcf_job *job, uint32_t parameter);
 
 // What pcf_job_set_input was given, or null.
 const uint8_t *pcf_job_input(const pcf_job *job, uint32_t parameter, size_t *size);

@@ -25,7 +25,8 @@ add_library(pcf_runtime STATIC
     backends/malicious/masks.c backends/malicious/mint.c backends/malicious/opening.c
     backends/malicious/predict.c backends/malicious/room.c backends/malicious/shares.c
     backends/malicious/triples.c
-    session/handshake.c session/local.c session/prediction.c session/session.c)
+    session/handshake.c session/local.c session/peer_inputs.c session/prediction.c
+    session/session.c)
 target_compile_definitions(pcf_runtime PRIVATE _DEFAULT_SOURCE)
 set_source_files_properties(net/liveness.c net/peer_user.c
     PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)

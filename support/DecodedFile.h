@@ -15,7 +15,8 @@ public:
     explicit DecodedFile(const std::string &path) : bytes(path), units(bytes) {}
 
     // Replaces `piece`, which is left empty only at the end. A file in UTF-8 is passed on
-    // unchecked, so that a stray byte in a title or an unused column does no harm.
+    // unchecked, so that a stray byte in a title or an unused column does no harm. It does not wait
+    // for more of a pipe once it has a whole line.
     void read(SecretText &piece);
 
     [[nodiscard]] const InputFile &source() const { return bytes.file; }
@@ -25,7 +26,7 @@ private:
     struct Bytes {
         using Ch = char;
 
-        explicit Bytes(const std::string &path) : file(path) { refill(); }
+        explicit Bytes(const std::string &path);
         Bytes(const Bytes &) = delete;
         Bytes &operator=(const Bytes &) = delete;
         ~Bytes() { explicit_bzero(first.data(), first.size()); }
@@ -34,6 +35,7 @@ private:
         char Take();
         std::string_view takeBuffered();
         void refill();
+        [[nodiscard]] bool isDrained() const { return next == buffer.size(); }
 
         InputFile file;
         SecretText buffer;
@@ -43,7 +45,8 @@ private:
     };
 
     Bytes bytes;
-    rapidjson::AutoUTFInputStream<unsigned, Bytes> units; // always one unit ahead
+    rapidjson::AutoUTFInputStream<unsigned, Bytes> units; // one unit ahead
+    bool isUnitSpent = false;                             // unless that has been passed on
 };
 
 } // namespace pcf

@@ -211,14 +211,19 @@ InputFile::~InputFile() {
     close(descriptor);
 }
 
-size_t InputFile::read(void *out, size_t size) {
-    size_t done = 0;
-    while (done < size && !ended) {
-        const ssize_t count = ::read(descriptor, static_cast<char *>(out) + done, size - done);
+size_t InputFile::readSome(void *out, size_t size) {
+    while (!ended) {
+        const ssize_t count = ::read(descriptor, out, size);
+        if (count > 0) return static_cast<size_t>(count);
         if (count < 0 && errno != EINTR) fail("read", quote(shownName), errno);
-        if (count > 0) done += static_cast<size_t>(count);
         ended = count == 0;
     }
+    return 0;
+}
+
+size_t InputFile::read(void *out, size_t size) {
+    size_t done = 0;
+    while (done < size && !ended) done += readSome(static_cast<char *>(out) + done, size - done);
     return done;
 }
 

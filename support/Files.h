@@ -20,6 +20,9 @@ public:
     // Returns fewer than `size` bytes only at the end.
     size_t read(void *out, size_t size);
 
+    // Takes what has arrived, and waits only for the first byte. Returns 0 only at the end.
+    size_t readSome(void *out, size_t size);
+
     // Whether it can be read a second time.
     [[nodiscard]] bool isRegular() const;
 

@@ -62,6 +62,15 @@ PCF_MUST_CHECK pcf_status pcf_instance_set(pcf_instance *instance, const char *n
 PCF_MUST_CHECK pcf_status pcf_instance_lend(pcf_instance *instance, const char *name,
                                             const void *value, size_t size, pcf_error *error);
 
+// Takes back a value, if it has one.
+PCF_MUST_CHECK pcf_status pcf_instance_unset(pcf_instance *instance, const char *name,
+                                             pcf_error *error);
+
+// Has the peer set a public input in each run from now on, like pcfrun --peer-sets. It is then not
+// this party's to set, and bounds that need it are known only once a run has succeeded.
+PCF_MUST_CHECK pcf_status pcf_instance_take_from_peer(pcf_instance *instance, const char *name,
+                                                      pcf_error *error);
+
 // PCF_BAD_INPUT, as from pcf_instance_set, unless `name` is an input that this party may set.
 PCF_MUST_CHECK pcf_status pcf_instance_check_name(const pcf_instance *instance, const char *name,
                                                   pcf_error *error);

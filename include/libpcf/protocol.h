@@ -34,7 +34,7 @@ typedef struct pcf_workload {
     // How often Alice, if she garbles, waits for a message that Bob can send only after one of
     // hers.
     uint64_t waits;
-    uint64_t recalled_bits; // given to `recall`
+    uint64_t recalled_bits, recalls; // given to `recall`, and its calls
 } pcf_workload;
 
 typedef enum pcf_work_kind {
@@ -78,6 +78,13 @@ typedef struct pcf_party {
     // ends, with that run's totals and no `replay`. Sets `round_trips` and `bytes_by_kind` in a
     // zeroed `traffic`, as `predict` does.
     void (*itemize)(void *state, const pcf_workload *workload, pcf_traffic *traffic);
+
+    // May be null. It is called between two runs that the party spans. No earlier wire but 0 will
+    // be read again, and no earlier input recalled.
+    void (*forget_run)(void *state);
+
+    // May be null. After a failure, whether that proves that the peer deviated.
+    bool (*has_caught_cheat)(const void *state);
 } pcf_party;
 
 typedef enum pcf_security {

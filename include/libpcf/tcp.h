@@ -60,6 +60,21 @@ typedef struct pcf_tcp_options {
 PCF_MUST_CHECK pcf_status pcf_tcp_open(const pcf_tcp_options *options, pcf_channel **channel,
                                        pcf_error *error);
 
+// A port that stays open for one peer after another. Callers wait while a peer is being served.
+typedef struct pcf_listener pcf_listener;
+
+// Starts to listen, with the checks of pcf_tcp_open. `listens` must be set, and what the options
+// point to must outlive the listener.
+PCF_MUST_CHECK pcf_status pcf_listener_new(const pcf_tcp_options *options, pcf_listener **listener,
+                                           pcf_error *error);
+
+// Waits for a caller to prove itself, for some seconds or for INFINITY. The channel may outlive it.
+PCF_MUST_CHECK pcf_status pcf_listener_accept(pcf_listener *listener, double seconds,
+                                              pcf_channel **channel, pcf_error *error);
+
+// Turns away those who wait. Null is allowed.
+void pcf_listener_free(pcf_listener *listener);
+
 // Takes over a connected stream socket, and closes it on failure. It uses only `timeout`, `tls`,
 // `peer_name`, `allows_remote` and `listens`, which must be set at just one end; that end waits
 // here for the other. There is no HOST, so either end needs a `peer_name` if it trusts an

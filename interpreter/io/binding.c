@@ -6,6 +6,7 @@
 enum {
     OPEN_BOUND_KIB = 16, // how much of an open input enters before a reveal
     FREELY_KEPT_BITS = 1 << 17,
+    STRETCH_PRICE = 660, // of a recall, beyond its bits, as so many more
 };
 
 static bool has_entered(const object *o, uint32_t page) {
@@ -29,7 +30,8 @@ static bool should_stay(const machine *m) {
     const pcf_costs *costs = &emitter_of(m)->costs;
     uint64_t entered = costs->alice_input_bits + costs->bob_input_bits;
     return ports_of(m)->binding.kept_bits < FREELY_KEPT_BITS ||
-           costs->recalled_bits > 2 * entered + costs->and_gates / 4;
+           costs->recalled_bits + STRETCH_PRICE * costs->recalls >
+               2 * entered + costs->and_gates / 4;
 }
 
 bool pcf_load_bound_page(machine *m, object *o, uint32_t page) {

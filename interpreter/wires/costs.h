@@ -20,8 +20,9 @@ typedef struct pcf_costs {
     // The times that Alice, if she garbles, waits for a message that Bob can send only after one of
     // hers: his inputs, words, and her outputs.
     uint64_t waits;
-    uint64_t recalled_bits; // inputs that were needed again, and did not enter again
-    uint64_t fingerprint;   // of every window's size and wires, which parties in step agree on
+    // Inputs that were needed again, and did not enter again; and in how many stretches.
+    uint64_t recalled_bits, recalls;
+    uint64_t fingerprint; // of every window's size and wires, which parties in step agree on
 } pcf_costs;
 
 // Why work that might have been something cheaper was left to gates.

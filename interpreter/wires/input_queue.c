@@ -52,16 +52,22 @@ void pcf_input(machine *m, input_bits secrets, const pcf_bit *bits) {
     if (inputs->bits.count > MOST_WAITING_BITS) pcf_flush(m);
 }
 
+static bool continues_last_recall(const input_queue *queue, recalled_inputs next) {
+    if (queue->recalls.count == 0) return false;
+    const recalled_inputs last = queue->recalls.items[queue->recalls.count - 1];
+    return last.owner == next.owner && last.first + last.count == next.first;
+}
+
 void pcf_recall(machine *m, recalled_inputs secrets, const pcf_bit *bits) {
     input_queue *queue = &emitter_of(m)->input_queue;
     if (secrets.count == 0) return;
     emitter_of(m)->costs.recalled_bits += secrets.count;
-    recalled_inputs *last =
-        queue->recalls.count > 0 ? &queue->recalls.items[queue->recalls.count - 1] : NULL;
-    if (last && last->owner == secrets.owner && last->first + last->count == secrets.first)
-        last->count += secrets.count;
-    else
+    if (continues_last_recall(queue, secrets)) {
+        queue->recalls.items[queue->recalls.count - 1].count += secrets.count;
+    } else {
         *ARRAY_ADD(m, queue->recalls) = secrets;
+        emitter_of(m)->costs.recalls++;
+    }
     ARRAY_RESERVE(m, queue->recalled, queue->recalled.count + secrets.count);
     copy_items(queue->recalled.items + queue->recalled.count, bits, secrets.count);
     queue->recalled.count += secrets.count;

@@ -38,6 +38,7 @@ static const pcf_protocol malicious = {.abi_version = PCF_ABI_VERSION,
                                        .name = PCF_DEFAULT_BACKEND,
                                        .open = pcf_malicious_open,
                                        .predict = pcf_malicious_predict,
+                                       .spans_runs = true,
                                        .security = PCF_MALICIOUS};
 
 const pcf_protocol *pcf_protocol_at(size_t index) {

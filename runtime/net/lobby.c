@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct caller {
@@ -13,19 +14,20 @@ typedef struct caller {
     bool has_spoken;
 } caller;
 
-typedef struct lobby {
+struct pcf_lobby {
     const pcf_tcp_options *options;
     size_t listener_count, caller_count;
     struct pollfd sockets[PCF_MAX_ENDPOINTS + PCF_LOBBY_SIZE]; // the listeners, then the callers
     caller callers[PCF_LOBBY_SIZE];                            // the oldest first
     bool has_refused;
-} lobby;
+    pcf_endpoint_name name;
+};
 
-static struct pollfd *socket_of(lobby *self, size_t index) {
+static struct pollfd *socket_of(pcf_lobby *self, size_t index) {
     return &self->sockets[self->listener_count + index];
 }
 
-static pcf_connection *remove_caller(lobby *self, size_t index) {
+static pcf_connection *remove_caller(pcf_lobby *self, size_t index) {
     pcf_connection *connection = self->callers[index].connection;
     size_t later = --self->caller_count - index;
     memmove(&self->callers[index], &self->callers[index + 1], later * sizeof(caller));
@@ -33,7 +35,7 @@ static pcf_connection *remove_caller(lobby *self, size_t index) {
     return connection;
 }
 
-static void refuse(lobby *self, size_t index, const char *reason) {
+static void refuse(pcf_lobby *self, size_t index, const char *reason) {
     const pcf_tcp_options *options = self->options;
     if (options->on_refusal)
         options->on_refusal(options->state, pcf_name_endpoint(self->callers[index].address).text,
@@ -42,18 +44,18 @@ static void refuse(lobby *self, size_t index, const char *reason) {
     self->has_refused = true;
 }
 
-static void refuse_for_slowness(lobby *self, size_t index) {
+static void refuse_for_slowness(pcf_lobby *self, size_t index) {
     refuse(self, index,
            self->callers[index].has_spoken ? "it did not finish its handshake" : "it sent nothing");
 }
 
-static void make_room(lobby *self) {
+static void make_room(pcf_lobby *self) {
     size_t silent = 0;
     while (silent < self->caller_count && self->callers[silent].has_spoken) silent++;
     refuse_for_slowness(self, silent < self->caller_count ? silent : 0);
 }
 
-static pcf_status accept_caller(lobby *self, int listener, pcf_error *error) {
+static pcf_status accept_caller(pcf_lobby *self, int listener, pcf_error *error) {
     caller next = {0};
     socklen_t size = sizeof next.address;
     int descriptor = accept(listener, &next.address.any, &size);
@@ -76,7 +78,7 @@ static pcf_status accept_caller(lobby *self, int listener, pcf_error *error) {
 }
 
 // Returns the peer, or null.
-static pcf_connection *hear_callers(lobby *self) {
+static pcf_connection *hear_callers(pcf_lobby *self) {
     for (size_t i = 0; i < self->caller_count;) {
         struct pollfd *socket = socket_of(self, i);
         pcf_error error;
@@ -92,8 +94,9 @@ static pcf_connection *hear_callers(lobby *self) {
     return NULL;
 }
 
-static pcf_status serve(lobby *self, const char *name, double deadline, pcf_connection **peer,
-                        pcf_error *error) {
+pcf_status pcf_admit_peer(pcf_lobby *self, double start, double seconds, pcf_connection **peer,
+                          pcf_error *error) {
+    const double deadline = start + seconds;
     do {
         if (!pcf_poll_until(self->sockets, self->listener_count + self->caller_count, deadline)) {
             if (errno == ETIMEDOUT) break;
@@ -106,19 +109,24 @@ static pcf_status serve(lobby *self, const char *name, double deadline, pcf_conn
     } while (pcf_now() < deadline);
     bool had_callers = self->has_refused || self->caller_count > 0;
     return pcf_fail(error, PCF_PEER_FAULT,
-                    "timed out: no peer connected to %s within %g s (see --timeout)%s", name,
-                    self->options->timeout, had_callers ? ", and every caller was refused" : "");
+                    "timed out: no peer connected to %s within %g s (see --timeout)%s",
+                    self->name.text, seconds, had_callers ? ", and every caller was refused" : "");
 }
 
-pcf_status pcf_admit_peer(const pcf_tcp_options *options, const pcf_endpoints *endpoints,
-                          const int *listeners, double start, pcf_connection **peer,
-                          pcf_error *error) {
-    lobby self = {.options = options, .listener_count = endpoints->count};
+pcf_status pcf_lobby_new(const pcf_tcp_options *options, const pcf_endpoints *endpoints,
+                         const int *listeners, pcf_lobby **lobby, pcf_error *error) {
+    pcf_lobby *self = *lobby = calloc(1, sizeof *self);
+    if (!self) return pcf_fail_memory(error);
+    self->options = options;
+    self->listener_count = endpoints->count;
     for (size_t i = 0; i < endpoints->count; i++)
-        self.sockets[i] = (struct pollfd){.fd = listeners[i], .events = POLLIN};
-    pcf_endpoint_name name = pcf_name_endpoint(endpoints->list[0]);
-    if (options->on_waiting) options->on_waiting(options->state, name.text);
-    pcf_status status = serve(&self, name.text, start + options->timeout, peer, error);
-    while (self.caller_count > 0) refuse_for_slowness(&self, 0);
-    return status;
+        self->sockets[i] = (struct pollfd){.fd = listeners[i], .events = POLLIN};
+    self->name = pcf_name_endpoint(endpoints->list[0]);
+    if (options->on_waiting) options->on_waiting(options->state, self->name.text);
+    return PCF_OK;
+}
+
+void pcf_lobby_free(pcf_lobby *self) {
+    while (self && self->caller_count > 0) refuse_for_slowness(self, 0);
+    free(self);
 }

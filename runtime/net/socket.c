@@ -39,8 +39,12 @@ void pcf_pause_after(double waited) {
 
 static const char closed[] = "the peer closed the connection early";
 
+bool pcf_says_peer_closed(const pcf_error *error) {
+    return strcmp(error->message, closed) == 0;
+}
+
 pcf_status pcf_explain_early_close(pcf_error *error) {
-    if (strcmp(error->message, closed) != 0) return error->status;
+    if (!pcf_says_peer_closed(error)) return error->status;
     return pcf_fail(error, PCF_PEER_FAULT,
                     "the peer closed the connection at once: check that both parties give --psk, "
                     "or both --cert, or neither");

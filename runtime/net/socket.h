@@ -33,6 +33,8 @@ void pcf_parts_advance(pcf_parts *parts, size_t size);
 PCF_MUST_CHECK pcf_status pcf_socket_send(int descriptor, pcf_parts *parts, pcf_error *error);
 PCF_MUST_CHECK pcf_status pcf_socket_receive(int descriptor, pcf_parts *parts, pcf_error *error);
 
+bool pcf_says_peer_closed(const pcf_error *error);
+
 // If `error` says only that the peer closed, adds the likeliest cause of that before a run starts.
 pcf_status pcf_explain_early_close(pcf_error *error);
 

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <netinet/tcp.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 // In seconds.
@@ -142,16 +143,75 @@ static pcf_status find_host(meeting *self, pcf_error *error) {
     }
 }
 
-static pcf_status await_peer(meeting *self, pcf_connection **peer, pcf_error *error) {
-    PCF_TRY(find_host(self, error));
-    int listeners[PCF_MAX_ENDPOINTS] = {0};
-    pcf_status status = open_listeners(&self->options, &self->endpoints, listeners, error);
-    if (status == PCF_OK)
-        status =
-            pcf_admit_peer(&self->options, &self->endpoints, listeners, self->start, peer, error);
-    for (size_t i = 0; i < self->endpoints.count; i++) close(listeners[i]);
+static pcf_status start_meeting(meeting *self, const pcf_tcp_options *options, pcf_error *error) {
+    *self = (meeting){.options = *options, .start = pcf_now()};
+    PCF_TRY(pcf_check_tcp_options(options, error));
+    PCF_TRY(pcf_parse_address(options, &self->endpoints, error));
+    if (!options->listens && !options->peer_name) self->options.peer_name = self->endpoints.host;
+    return pcf_check_peer_name(options->tls, self->options.peer_name, error);
+}
+
+// Listening
+
+struct pcf_listener {
+    meeting meeting;
+    int sockets[PCF_MAX_ENDPOINTS];
+    size_t socket_count;
+    pcf_lobby *lobby;
+};
+
+static pcf_status start_listening(pcf_listener *self, const pcf_tcp_options *options,
+                                  pcf_error *error) {
+    meeting *own = &self->meeting;
+    if (!options->listens) return pcf_fail(error, PCF_BAD_INPUT, "a listener needs `listens`");
+    PCF_TRY(start_meeting(own, options, error));
+    PCF_TRY(find_host(own, error));
+    pcf_status status = open_listeners(&own->options, &own->endpoints, self->sockets, error);
+    self->socket_count = own->endpoints.count;
+    PCF_TRY(status);
+    return pcf_lobby_new(&own->options, &own->endpoints, self->sockets, &self->lobby, error);
+}
+
+static void stop_listening(pcf_listener *self) {
+    pcf_lobby_free(self->lobby);
+    for (size_t i = 0; i < self->socket_count; i++) close(self->sockets[i]);
+}
+
+pcf_status pcf_listener_new(const pcf_tcp_options *options, pcf_listener **listener,
+                            pcf_error *error) {
+    *listener = calloc(1, sizeof **listener);
+    if (!*listener) return pcf_fail_memory(error);
+    pcf_status status = start_listening(*listener, options, error);
+    if (status == PCF_OK) return PCF_OK;
+    pcf_listener_free(*listener);
+    *listener = NULL;
     return status;
 }
+
+pcf_status pcf_listener_accept(pcf_listener *listener, double seconds, pcf_channel **channel,
+                               pcf_error *error) {
+    *channel = NULL;
+    pcf_connection *peer = NULL;
+    PCF_TRY(pcf_admit_peer(listener->lobby, pcf_now(), seconds, &peer, error));
+    return pcf_connection_channel(peer, channel, error);
+}
+
+void pcf_listener_free(pcf_listener *listener) {
+    if (listener) stop_listening(listener);
+    free(listener);
+}
+
+static pcf_status await_peer(const pcf_tcp_options *options, pcf_connection **peer,
+                             pcf_error *error) {
+    pcf_listener self = {0};
+    pcf_status status = start_listening(&self, options, error);
+    if (status == PCF_OK)
+        status = pcf_admit_peer(self.lobby, self.meeting.start, options->timeout, peer, error);
+    stop_listening(&self);
+    return status;
+}
+
+// Calling
 
 static pcf_status reach_peer(meeting *self, int *descriptor, pcf_error *error) {
     pcf_tcp_options *options = &self->options;
@@ -177,20 +237,18 @@ static pcf_status reach_peer(meeting *self, int *descriptor, pcf_error *error) {
     }
 }
 
-static pcf_status call_peer(meeting *self, pcf_connection **peer, pcf_error *error) {
+static pcf_status call_peer(const pcf_tcp_options *options, pcf_connection **peer,
+                            pcf_error *error) {
+    meeting self;
     int descriptor = -1;
-    PCF_TRY(reach_peer(self, &descriptor, error));
-    return pcf_connection_meet(descriptor, &self->options, peer, error);
+    PCF_TRY(start_meeting(&self, options, error));
+    PCF_TRY(reach_peer(&self, &descriptor, error));
+    return pcf_connection_meet(descriptor, &self.options, peer, error);
 }
 
 pcf_status pcf_tcp_open(const pcf_tcp_options *options, pcf_channel **channel, pcf_error *error) {
     *channel = NULL;
-    meeting self = {.options = *options, .start = pcf_now()};
-    PCF_TRY(pcf_check_tcp_options(options, error));
-    PCF_TRY(pcf_parse_address(options, &self.endpoints, error));
-    if (!options->listens && !options->peer_name) self.options.peer_name = self.endpoints.host;
-    PCF_TRY(pcf_check_peer_name(options->tls, self.options.peer_name, error));
     pcf_connection *peer = NULL;
-    PCF_TRY((options->listens ? await_peer : call_peer)(&self, &peer, error));
+    PCF_TRY((options->listens ? await_peer : call_peer)(options, &peer, error));
     return pcf_connection_channel(peer, channel, error);
 }

@@ -2,6 +2,8 @@
 
 #include "runtime/base/crypto.h"
 #include "runtime/base/failure.h"
+#include "runtime/channel/channel.h"
+#include "runtime/net/socket.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -15,12 +17,18 @@ typedef struct preamble {
     uint32_t protocol_version;
 } preamble;
 
+enum {
+    IS_GATES_ONLY = 1,
+    SERVES = 2,
+    ASKS = 4, // for public inputs, and will send a whole hello once it has them
+};
+
 typedef struct hello {
     uint32_t interpreter_version;
     uint8_t role;
     uint8_t security;
     uint8_t is_later_run; // of its session
-    uint8_t is_gates_only;
+    uint8_t flags;
     uint8_t program_hash[PCF_SHA256_SIZE];
     char backend[BACKEND_NAME_SIZE];
     uint32_t backend_version;
@@ -48,12 +56,15 @@ static pcf_status hash_inputs(const pcf_job *job, const input_hashes *hashes, pc
     return PCF_OK;
 }
 
-static pcf_status exchange_hellos(pcf_channel *channel, const hello *own, hello *peer,
-                                  pcf_error *error) {
-    const preamble expected = {{'P', 'C', 'F', '2'}, PCF_PROTOCOL_VERSION};
-    preamble found;
+static const preamble expected = {{'P', 'C', 'F', '2'}, PCF_PROTOCOL_VERSION};
+
+static pcf_status send_hello(pcf_channel *channel, const hello *own, pcf_error *error) {
     PCF_TRY(pcf_channel_write(channel, &expected, sizeof expected, error));
-    PCF_TRY(pcf_channel_write(channel, own, sizeof *own, error));
+    return pcf_channel_write(channel, own, sizeof *own, error);
+}
+
+static pcf_status read_hello(pcf_channel *channel, hello *peer, pcf_error *error) {
+    preamble found;
     PCF_TRY(pcf_channel_read(channel, &found, sizeof found, error));
     if (memcmp(found.magic, expected.magic, sizeof found.magic) != 0)
         return pcf_fail(error, PCF_PEER_FAULT, "the peer does not speak pcfrun's protocol");
@@ -115,11 +126,14 @@ static pcf_status compare_hellos(const hello *own, const hello *peer, pcf_error 
         return pcf_fail(error, PCF_PEER_FAULT,
                         "the peer has a different version of the backend '%s' (%u there, %u here)",
                         own->backend, peer->backend_version, own->backend_version);
-    if (peer->is_gates_only != own->is_gates_only)
+    if (peer->flags & own->flags & SERVES)
+        return pcf_fail(error, PCF_PEER_FAULT,
+                        "both parties have --repeat, so neither asks for a run");
+    if ((peer->flags ^ own->flags) & IS_GATES_ONLY)
         return pcf_fail(error, PCF_PEER_FAULT,
                         "%s has --gates-only and %s does not: give it to both or to neither",
-                        own->is_gates_only ? "this party" : "the peer",
-                        own->is_gates_only ? "the peer" : "this party");
+                        own->flags & IS_GATES_ONLY ? "this party" : "the peer",
+                        own->flags & IS_GATES_ONLY ? "the peer" : "this party");
     return PCF_OK;
 }
 
@@ -149,38 +163,87 @@ static pcf_status fail_inputs(const pcf_program *program, const input_hashes *ha
                     names);
 }
 
-static pcf_status agree(const pcf_job *job, const input_hashes *hashes, pcf_channel *channel,
-                        hello *own, hello *peer, pcf_error *error) {
-    PCF_TRY(hash_inputs(job, hashes, error));
-    PCF_TRY(pcf_sha256(hashes->list, hashes->size, own->inputs_hash, error));
-    PCF_TRY(exchange_hellos(channel, own, peer, error));
-    PCF_TRY(compare_hellos(own, peer, error));
-    if (memcmp(peer->inputs_hash, own->inputs_hash, sizeof own->inputs_hash) != 0)
-        return fail_inputs(pcf_job_program(job), hashes, (pcf_parties)own->role, channel, error);
-    return PCF_OK;
+typedef struct handshake {
+    const pcf_terms *terms;
+    pcf_channel *channel;
+    const uint8_t *greeting;
+    input_hashes hashes;
+    hello own, peer;
+} handshake;
+
+// A greeting goes only with the public inputs, as some protocols need the circuit to be fixed
+// first.
+static pcf_status send_whole_hello(handshake *self, pcf_error *error) {
+    hello *own = &self->own;
+    own->flags &= (uint8_t)~ASKS;
+    if (self->greeting) memcpy(own->greeting, self->greeting, sizeof own->greeting);
+    PCF_TRY(hash_inputs(self->terms->job, &self->hashes, error));
+    PCF_TRY(pcf_sha256(self->hashes.list, self->hashes.size, own->inputs_hash, error));
+    return send_hello(self->channel, own, error);
+}
+
+static pcf_status hear_hello(handshake *self, pcf_error *error) {
+    PCF_TRY(read_hello(self->channel, &self->peer, error));
+    return compare_hellos(&self->own, &self->peer, error);
+}
+
+static pcf_status await_peer(const handshake *self, pcf_agreement *agreement, pcf_error *error) {
+    pcf_status status = pcf_channel_fill(self->channel, 1, error);
+    agreement->peer_has_left = status != PCF_OK && pcf_says_peer_closed(error);
+    if (!agreement->peer_has_left || !self->own.is_later_run) return status;
+    return pcf_fail(error, PCF_PEER_FAULT,
+                    "the peer takes no more runs: it has no --repeat, has reached its --max-runs "
+                    "or its last line, or has stopped");
+}
+
+static pcf_status agree(handshake *self, pcf_agreement *agreement, pcf_error *error) {
+    const pcf_terms *terms = self->terms;
+    if (terms->taker) {
+        self->own.flags |= ASKS;
+        PCF_TRY(send_hello(self->channel, &self->own, error));
+        PCF_TRY(pcf_ask_for_inputs(terms->job, terms->taker, self->channel, error));
+    } else {
+        PCF_TRY(send_whole_hello(self, error));
+    }
+    PCF_TRY(await_peer(self, agreement, error));
+    PCF_TRY(hear_hello(self, error));
+
+    bool peer_asks = self->peer.flags & ASKS;
+    agreement->has_traded_inputs = peer_asks || terms->taker;
+    if (agreement->has_traded_inputs)
+        PCF_TRY(pcf_trade_inputs(terms->job, terms->role, terms->taker, peer_asks, self->channel,
+                                 error));
+    if (terms->taker) PCF_TRY(send_whole_hello(self, error));
+    PCF_TRY(peer_asks ? hear_hello(self, error) : pcf_channel_flush(self->channel, error));
+    if (memcmp(self->peer.inputs_hash, self->own.inputs_hash, sizeof self->own.inputs_hash) == 0)
+        return PCF_OK;
+    return fail_inputs(pcf_job_program(terms->job), &self->hashes, terms->role, self->channel,
+                       error);
 }
 
 pcf_status pcf_shake_hands(const pcf_terms *terms, pcf_channel *channel, const uint8_t *greeting,
-                           uint8_t peer_greeting[PCF_GREETING_SIZE], pcf_error *error) {
+                           pcf_agreement *agreement, pcf_error *error) {
     assert(terms->role == PCF_PARTY_ALICE || terms->role == PCF_PARTY_BOB);
     const pcf_job *job = terms->job;
-    hello own = {.interpreter_version = PCF_INTERPRETER_VERSION,
-                 .role = (uint8_t)terms->role,
-                 .security = (uint8_t)terms->protocol->security,
-                 .is_later_run = !greeting,
-                 .is_gates_only = pcf_job_is_gates_only(job),
-                 .backend_version = terms->protocol->version};
-    (void)snprintf(own.backend, sizeof own.backend, "%s", terms->protocol->name);
-    if (greeting) memcpy(own.greeting, greeting, sizeof own.greeting);
-    PCF_TRY(pcf_sha256(terms->file, terms->file_size, own.program_hash, error));
+    *agreement = (pcf_agreement){0};
+    handshake self = {.terms = terms, .channel = channel, .greeting = greeting};
+    self.own = (hello){.interpreter_version = PCF_INTERPRETER_VERSION,
+                       .role = (uint8_t)terms->role,
+                       .security = (uint8_t)terms->protocol->security,
+                       .is_later_run = !greeting,
+                       .flags = (pcf_job_is_gates_only(job) ? IS_GATES_ONLY : 0) |
+                                (terms->serves ? SERVES : 0),
+                       .backend_version = terms->protocol->version};
+    (void)snprintf(self.own.backend, sizeof self.own.backend, "%s", terms->protocol->name);
+    PCF_TRY(pcf_sha256(terms->file, terms->file_size, self.own.program_hash, error));
 
-    input_hashes hashes = {.size = (size_t)pcf_job_program(job)->parameter_count * PCF_SHA256_SIZE};
-    hashes.list = calloc(hashes.size / PCF_SHA256_SIZE + 1, sizeof *hashes.list);
-    if (!hashes.list) return pcf_fail_memory(error);
-    hello peer = {0};
-    pcf_status status = agree(job, &hashes, channel, &own, &peer, error);
-    free(hashes.list);
-    memcpy(peer_greeting, peer.greeting, sizeof peer.greeting);
+    size_t count = pcf_job_program(job)->parameter_count;
+    void *list = calloc(count + 1, PCF_SHA256_SIZE);
+    if (!list) return pcf_fail_memory(error);
+    self.hashes = (input_hashes){list, count * PCF_SHA256_SIZE};
+    pcf_status status = agree(&self, agreement, error);
+    free(list);
+    memcpy(agreement->peer_greeting, self.peer.greeting, sizeof self.peer.greeting);
     return status;
 }
 

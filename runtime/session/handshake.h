@@ -4,6 +4,7 @@
 
 #include "interpreter/job.h"
 #include "libpcf/protocol.h"
+#include "runtime/session/peer_inputs.h"
 
 enum { PCF_PROTOCOL_VERSION = 2, PCF_HELLO_BYTES = 272, PCF_GOODBYE_BYTES = 16 };
 
@@ -14,13 +15,20 @@ typedef struct pcf_terms {
     const pcf_job *job;  // for its public inputs, and whether it is gates only
     const uint8_t *file; // that the job's program was read from
     size_t file_size;
+    const pcf_taker *taker; // may be null
+    bool serves;            // it runs only because the peer does
 } pcf_terms;
+
+typedef struct pcf_agreement {
+    uint8_t peer_greeting[PCF_GREETING_SIZE];
+    bool has_traded_inputs;
+    bool peer_has_left; // in place of its hello, which is a failure too
+} pcf_agreement;
 
 // Exchanges hellos, with the greetings inside. `greeting` is null after a party's first run. A
 // mismatch is a PCF_PEER_FAULT that both sides name.
 PCF_MUST_CHECK pcf_status pcf_shake_hands(const pcf_terms *terms, pcf_channel *channel,
-                                          const uint8_t *greeting,
-                                          uint8_t peer_greeting[PCF_GREETING_SIZE],
+                                          const uint8_t *greeting, pcf_agreement *agreement,
                                           pcf_error *error);
 
 // Succeeds only if the peer has also finished the job, at the same cost.

@@ -26,7 +26,8 @@ static pcf_workload totals_of(const pcf_costs *costs) {
                           .alice_told_bytes = costs->alice_told_bytes,
                           .bob_told_bytes = costs->bob_told_bytes,
                           .waits = costs->waits,
-                          .recalled_bits = costs->recalled_bits};
+                          .recalled_bits = costs->recalled_bits,
+                          .recalls = costs->recalls};
 }
 
 // Adds the library's own part to a protocol's figures, and makes the kinds add up to the bytes. A

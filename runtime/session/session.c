@@ -18,6 +18,7 @@ struct pcf_session {
     pcf_channel *channel; // null once the session has ended
     bool owns_channel;
     bool has_started; // the party's first handshake has passed
+    bool has_caught_cheat;
     pcf_party party;
     pcf_relay relay;
 };
@@ -76,6 +77,10 @@ bool pcf_session_has_ended(const pcf_session *session) {
     return !session->channel;
 }
 
+bool pcf_session_caught_cheat(const pcf_session *session) {
+    return session->has_caught_cheat;
+}
+
 pcf_parties pcf_session_role(const pcf_session *session) {
     return session->role;
 }
@@ -86,22 +91,28 @@ void pcf_fit_job(pcf_job *job, const pcf_protocol *protocol) {
     pcf_job_set_traits(job, (pcf_traits){protocol->shares_wires, distrusts});
 }
 
-static pcf_status shake_hands(pcf_session *self, const pcf_run *run, pcf_error *error) {
+static pcf_status shake_hands(pcf_session *self, const pcf_run *run, pcf_agreement *agreement,
+                              pcf_error *error) {
     const pcf_party *party = &self->party;
-    const pcf_terms terms = {self->role, self->protocol, run->job, run->file, run->file_size};
-    uint8_t peer_greeting[PCF_GREETING_SIZE];
-    PCF_TRY(pcf_shake_hands(&terms, self->channel, self->has_started ? NULL : party->greeting,
-                            peer_greeting, error));
+    pcf_service *service = run->service;
+    const pcf_terms terms = {self->role,     self->protocol, run->job,       run->file,
+                             run->file_size, run->taker,     service != NULL};
+    pcf_status status = pcf_shake_hands(
+        &terms, self->channel, self->has_started ? NULL : party->greeting, agreement, error);
+    if (service) service->has_been_left = agreement->peer_has_left;
+    PCF_TRY(status);
+    if (service && service->on_start) service->on_start(service->state);
     if (self->has_started) return PCF_OK;
     self->has_started = true;
-    return party->start ? party->start(party->backend.state, peer_greeting, error) : PCF_OK;
+    return party->start ? party->start(party->backend.state, agreement->peer_greeting, error)
+                        : PCF_OK;
 }
 
 // Sets `is_in_step` if both parties have said goodbye, which a withheld fault does not prevent.
-static pcf_status converse(pcf_session *self, const pcf_run *run, bool *is_in_step,
-                           pcf_error *error) {
+static pcf_status converse(pcf_session *self, const pcf_run *run, pcf_agreement *agreement,
+                           bool *is_in_step, pcf_error *error) {
     pcf_fit_job(run->job, self->protocol);
-    PCF_TRY(shake_hands(self, run, error));
+    PCF_TRY(shake_hands(self, run, agreement, error));
     const pcf_backend backend = pcf_relay_begin(&self->relay, run->progress);
     pcf_job_set_alarm(run->job, pcf_channel_alarm(self->channel));
     pcf_status status = pcf_job_run(run->job, self->role, &backend, error);
@@ -134,21 +145,30 @@ static pcf_traffic traffic_since(const pcf_session *self, pcf_traffic before) {
 pcf_status pcf_session_run_job(pcf_session *session, pcf_run *run, pcf_error *error) {
     run->traffic = (pcf_traffic){0};
     if (pcf_session_has_ended(session))
-        return pcf_fail(error, PCF_BAD_INPUT, "the session has ended, as an earlier run failed");
+        return pcf_fail(error, PCF_BAD_INPUT,
+                        "the session has ended, as an earlier run failed or the peer left");
     if (session->has_started && !session->protocol->spans_runs) {
         close_party(session);
         pcf_status status = open_party(session, error);
         if (status != PCF_OK) end(session);
         PCF_TRY(status);
     }
+    if (session->has_started && session->party.forget_run)
+        session->party.forget_run(session->party.backend.state);
     assert(session->relay.inner == &session->party.backend); // a session never moves
     const pcf_traffic before = traffic_so_far(session);
     bool is_in_step = false;
     error->message[0] = '\0';
-    pcf_status status = converse(session, run, &is_in_step, error);
+    pcf_agreement agreement;
+    pcf_status status = converse(session, run, &agreement, &is_in_step, error);
+    OPENSSL_cleanse(agreement.peer_greeting, sizeof agreement.peer_greeting);
     assert(is_in_step || status != PCF_OK);
     run->traffic = traffic_since(session, before);
     if (session->has_started) pcf_itemize_traffic(&session->party, run->job, &run->traffic);
+    run->traffic.round_trips += agreement.has_traded_inputs;
+    const pcf_party *party = &session->party;
+    session->has_caught_cheat =
+        !is_in_step && party->has_caught_cheat && party->has_caught_cheat(party->backend.state);
     if (!is_in_step) end(session);
     return pcf_complete_failure(status, error);
 }

@@ -6,20 +6,30 @@
 #include "interpreter/job.h"
 #include "libpcf/session.h"
 #include "runtime/backends/relay.h"
+#include "runtime/session/peer_inputs.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+// For a run that happens only if the peer asks.
+typedef struct pcf_service {
+    pcf_run_notice on_start; // may be null
+    void *state;
+    bool has_been_left; // set by a run that fails only because the peer wants no more
+} pcf_service;
 
 typedef struct pcf_run {
     pcf_job *job;
     const uint8_t *file; // the .pcf file that the job's program was read from
     size_t file_size;
     pcf_progress progress;
-    pcf_traffic traffic; // set by the run, however it ends
+    pcf_traffic traffic;    // set by the run, however it ends
+    const pcf_taker *taker; // may be null
+    pcf_service *service;   // likewise
 } pcf_run;
 
-// Makes the job gates only if the protocol has no words.
+// Makes the job gates only if the protocol has no words or distrusts the peer, and sets its traits.
 void pcf_fit_job(pcf_job *job, const pcf_protocol *protocol);
 
 pcf_parties pcf_session_role(const pcf_session *session);

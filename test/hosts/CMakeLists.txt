@@ -1,8 +1,11 @@
 add_executable(adopt adopt.c)
+add_executable(rogue rogue.c)
 target_link_libraries(adopt PRIVATE pcf_api)
-set_target_properties(adopt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+target_link_libraries(rogue PRIVATE pcf_api)
+target_link_options(rogue PRIVATE LINKER:--wrap=pcf_ask_for_inputs,--wrap=pcf_dialogue_trade)
+set_target_properties(adopt rogue PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
 
-foreach(name IN ITEMS failures guide meeting namespaces process terminal users)
+foreach(name IN ITEMS failures guide meeting namespaces process service terminal users)
     pcf_python_test(hosts-${name} ${name}_test.py)
 endforeach()
 

@@ -21,7 +21,7 @@ pcf_status __wrap_pcf_dialogue_trade(pcf_dialogue *self, pcf_message message, co
     return PCF_OK;
 }
 
-pcf_status __wrap_pcf_dialogue_require(const pcf_dialogue *self, pcf_check check, bool holds,
+pcf_status __wrap_pcf_dialogue_require(pcf_dialogue *self, pcf_check check, bool holds,
                                        pcf_error *error) {
     VALGRIND_MAKE_MEM_DEFINED(&holds, sizeof holds);
     return __real_pcf_dialogue_require(self, check, holds, error);

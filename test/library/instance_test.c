@@ -73,9 +73,9 @@ static void refuses_bad_inputs(const pcf_module *module) {
     uint8_t terms[sizeof(struct terms)] = {[offsetof(struct terms, flags) + 2] = 2};
     REFUSES(pcf_instance_set(alice, "terms", terms, sizeof terms, error),
             "'terms' has a value at byte 19 that is out of range");
+    MUST(pcf_instance_set(alice, "prices", words, 16, error));
     MUST(pcf_instance_set(alice, "n", &n, sizeof n, error));
     REFUSES(pcf_instance_check(alice, error), "'terms' is missing");
-    MUST(pcf_instance_set(alice, "prices", words, 16, error));
     MUST(pcf_instance_set(alice, "terms", &(struct terms){0}, sizeof terms, error));
     REFUSES(pcf_instance_check(alice, error), "'prices' has 16 bytes, and needs 12");
     REFUSES(pcf_instance_set(alice, "prices", words, 8, error), "has 8 bytes, and needs 12");
@@ -135,11 +135,15 @@ static void says_what_it_still_needs(const pcf_module *module) {
     CHECK(pcf_instance_lacks(alice, "n") && pcf_instance_lacks(alice, "prices"));
     CHECK(!pcf_instance_lacks(alice, "counts") && !pcf_instance_lacks(alice, "share"));
     CHECK(!pcf_instance_lacks(alice, "m") && !pcf_instance_has_shape(alice, "m"));
+    CHECK(pcf_instance_has_shape(alice, "terms") && !pcf_instance_has_shape(alice, "prices"));
     MUST(pcf_instance_set(alice, "n", &(uint32_t){3}, 4, error));
     CHECK(!pcf_instance_lacks(alice, "n"));
-    CHECK(pcf_instance_has_shape(alice, "terms") && !pcf_instance_has_shape(alice, "prices"));
-    MUST(pcf_instance_set(alice, "terms", &(struct terms){0}, sizeof(struct terms), error));
-    CHECK(pcf_instance_has_shape(alice, "prices"));
+    CHECK(pcf_instance_has_shape(alice, "prices")); // its bound does not use the terms
+    MUST(pcf_instance_unset(alice, "n", error));
+    CHECK(pcf_instance_lacks(alice, "n") && !pcf_instance_has_shape(alice, "prices"));
+    MUST(pcf_instance_take_from_peer(alice, "n", error));
+    CHECK(!pcf_instance_lacks(alice, "n"));
+    REFUSES(pcf_instance_check_name(alice, "n", error), "for the peer to set");
     pcf_instance_free(alice);
 }
 

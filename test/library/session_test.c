@@ -78,6 +78,31 @@ static void *run_many(void *state) {
     return NULL;
 }
 
+static void count_run(void *runs) {
+    ++*(unsigned *)runs;
+}
+
+static void *serve_or_ask(void *state) {
+    const side *self = state;
+    pcf_session *session = new_session(self);
+    pcf_instance *alice = new_quotient(PCF_PARTY_ALICE, 1000, 0);
+    unsigned runs = 0, result = 0;
+    for (unsigned b = 1; self->role == PCF_PARTY_BOB && b <= 3; b++)
+        divide(session, self->role, 0, b);
+    for (bool was_asked = self->role == PCF_PARTY_ALICE; was_asked;) {
+        MUST(pcf_session_serve(session, alice, count_run, &runs, &was_asked, error));
+        CHECK(pcf_session_has_ended(session) == !was_asked && (was_asked || runs == 3));
+        if (was_asked) MUST(pcf_instance_get(alice, "return", &result, sizeof result, error));
+        CHECK(result == 1000 / runs);
+    }
+    CHECK(!pcf_session_caught_cheat(session));
+    MUST(pcf_instance_unset(alice, "a", error));
+    CHECK(pcf_instance_lacks(alice, "a"));
+    pcf_instance_free(alice);
+    pcf_session_free(session);
+    return NULL;
+}
+
 // A built-in protocol, with checks that a session treats it as its contract says.
 static const pcf_protocol *wrapped;
 static _Thread_local struct {
@@ -351,6 +376,9 @@ void test_sessions(void) {
         play_over_a_stream(start_nothing_again, &strict);
         hides_a_fault_from_bob();
     }
+    MUST(pcf_protocol_secure(&wrapped, PCF_MALICIOUS, error));
+    play_over_a_pair(serve_or_ask, wrapped);
+    play_over_a_pair(serve_or_ask, NULL);
     MUST(pcf_protocol_find("three-halves", &wrapped, error));
     play_over_a_pair(run_twice, wrapped);
     wrapped = pcf_protocol_at(0);

@@ -43,7 +43,7 @@ void play(Cheating &cheating, const pcf_program *program, pcf_parties role, Chan
     pcf_job_set_input(made, role == PCF_PARTY_BOB, reinterpret_cast<const uint8_t *>(input.data()),
                       input.size() * sizeof(uint32_t));
     const std::string &text = cheating.program;
-    pcf_run run{made, reinterpret_cast<const uint8_t *>(text.data()), text.size(), {}, {}};
+    pcf_run run{made, reinterpret_cast<const uint8_t *>(text.data()), text.size(), {}, {}, {}, {}};
     const pcf_status status = pcf_run_once(role, protocol, channel.get(), &run, &error);
     if (!isHonest) return;
     cheating.status = status;
@@ -99,7 +99,7 @@ pcf_status __wrap_pcf_trade_committed(pcf_dialogue *self, pcf_message message, c
     return __real_pcf_trade_committed(self, message, own, peers, size, coin, error);
 }
 
-pcf_status __wrap_pcf_dialogue_require(const pcf_dialogue *self, pcf_check check, bool holds,
+pcf_status __wrap_pcf_dialogue_require(pcf_dialogue *self, pcf_check check, bool holds,
                                        pcf_error *error) {
     if (self->role == running->cheat || running->removedCheck == check) return PCF_OK;
     if (!holds) running->caughtBy = check;

@@ -171,7 +171,9 @@ class Runs(MeasuringTest):
         command = ["pcfcc", "job.c", "--report", "--set", "n=4200", "--format", "json"]
         at_once = json.loads(self.ended(self.spawn([*command, *MALICIOUS])))
         self.assertEqual(at_once["bytes_by_kind"], counted["bytes_by_kind"])
-        self.assertIn("semi-honest or malicious", finish(self.spawn([*command, "--security=x"])).err)
+        self.assertIn(
+            "semi-honest or malicious", finish(self.spawn([*command, "--security=x"])).err
+        )
 
     def test_each_bit_of_an_input_enters_once(self):
         size = 40_000

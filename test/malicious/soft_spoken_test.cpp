@@ -3,6 +3,7 @@
 #include "test/runtime/Blocks.h"
 #include "test/support/catch.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <set>
@@ -104,12 +105,13 @@ TEST_CASE_METHOD(Transfers, "part of a span is made again with the same rows and
     const Side before = sides[0];
     extend(part);
     const size_t skipped = part.first_block - whole.first_block, first = 128 * skipped;
-    CHECK(std::memcmp(sides[0].macs.data(), &before.macs[first], 16 * part.count) == 0);
-    CHECK(std::memcmp(sides[0].keys.data(), &before.keys[first], 16 * part.count) == 0);
+    const Side &after = sides[0];
+    CHECK(std::equal(after.macs.begin(), after.macs.end(), &before.macs[first], same));
+    CHECK(std::equal(after.keys.data(), &after.keys[part.count], &before.keys[first], same));
+    const size_t blocks = pcf_soft_string_blocks(part);
     for (size_t tree = 0; tree < PCF_TREES; tree++)
-        CHECK(std::memcmp(&sides[0].strings[tree * pcf_soft_string_blocks(part)],
-                          &before.strings[(tree * pcf_soft_string_blocks(whole)) + skipped],
-                          part.count / 8) == 0);
+        CHECK(std::equal(&after.strings[tree * blocks], &after.strings[(tree + 1) * blocks],
+                         &before.strings[(tree * pcf_soft_string_blocks(whole)) + skipped], same));
 }
 
 TEST_CASE_METHOD(Transfers, "the proof's hash of the choices is masked by spare ones") {

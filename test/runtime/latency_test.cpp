@@ -82,7 +82,8 @@ double countRoundTrips(uint32_t words, uint32_t passes, uint64_t draw = 0) {
             pcf_job_set_input(job, 2, reinterpret_cast<const uint8_t *>(&a), sizeof a);
         else
             pcf_job_set_input(job, 3, b.data(), b.size());
-        pcf_run run{job, reinterpret_cast<const uint8_t *>(folder.data()), folder.size(), {}, {}};
+        pcf_run run{
+            job, reinterpret_cast<const uint8_t *>(folder.data()), folder.size(), {}, {}, {}, {}};
         must(pcf_run_once(side == alice ? PCF_PARTY_ALICE : PCF_PARTY_BOB, nullptr,
                           link.open(side).get(), &run, &own),
              own);

@@ -78,7 +78,7 @@ struct Party {
                                                {role == PCF_PARTY_BOB ? B : A, &secret}})
             pcf_job_set_input(made, parameter, reinterpret_cast<uint8_t *>(value), sizeof *value);
         // Only the file's hash matters here, so the text can stand in for it.
-        return {made, reinterpret_cast<const uint8_t *>(text.data()), text.size(), {}, {}};
+        return {made, reinterpret_cast<const uint8_t *>(text.data()), text.size(), {}, {}, {}, {}};
     }
 
     void run(Channel channel) {

@@ -1,4 +1,5 @@
-add_executable(pcfrun main.cpp Costs.cpp Peer.cpp Progress.cpp Run.cpp)
+add_executable(pcfrun
+    main.cpp Costs.cpp ManyRuns.cpp Peer.cpp Progress.cpp Run.cpp Runner.cpp Termination.cpp)
 # The loader searches libraries in this order, and most symbols that it binds are libcrypto's.
 target_link_libraries(pcfrun PRIVATE OpenSSL::Crypto pcf_values pcf_api)
 

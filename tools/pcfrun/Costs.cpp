@@ -3,7 +3,8 @@
 #include "support/JsonText.h"
 #include "tools/common/WorkKinds.h"
 
-#include <array>
+#include <algorithm>
+#include <functional>
 #include <utility>
 
 namespace pcf {
@@ -27,24 +28,44 @@ constexpr auto fields = std::to_array<std::pair<const char *, pcf_cost>>({
 
 } // namespace
 
-std::string formatCosts(const pcf_instance *instance, bool hasSent, double seconds) {
+Costs::Costs(const pcf_instance *instance, bool hasSent, double taken) : seconds(taken) {
+    for (const auto &[name, cost] : fields) counts.at(cost) = pcf_instance_cost(instance, cost);
+    if (!hasSent) counts[PCF_COST_BYTES_SENT] = counts[PCF_COST_BYTES_RECEIVED] = 0;
+    for (size_t kind = 0; kind < bytesByKind.size(); kind++)
+        bytesByKind.at(kind) =
+            pcf_instance_bytes_of_kind(instance, static_cast<pcf_work_kind>(kind));
+}
+
+Costs &Costs::operator+=(const Costs &more) {
+    const uint64_t peak = std::max(counts[PCF_COST_PEAK_WIRES], more.counts[PCF_COST_PEAK_WIRES]);
+    std::ranges::transform(counts, more.counts, counts.begin(), std::plus());
+    std::ranges::transform(bytesByKind, more.bytesByKind, bytesByKind.begin(), std::plus());
+    counts[PCF_COST_PEAK_WIRES] = peak;
+    seconds += more.seconds;
+    return *this;
+}
+
+std::string Costs::format(std::optional<uint64_t> runs) const {
     SecretText line;
     JsonText json(line);
     json.startObject();
     for (const auto &[name, cost] : fields) {
-        const bool isBytes = cost == PCF_COST_BYTES_SENT || cost == PCF_COST_BYTES_RECEIVED;
         json.string(name);
-        json.number(isBytes && !hasSent ? 0 : pcf_instance_cost(instance, cost));
+        json.number(counts.at(cost));
     }
     json.string("bytes_by_kind");
     json.startObject();
     for (size_t kind = 0; kind < workKindNames.size(); kind++) {
         json.string(workKindNames.at(kind));
-        json.number(pcf_instance_bytes_of_kind(instance, static_cast<pcf_work_kind>(kind)));
+        json.number(bytesByKind.at(kind));
     }
     json.endObject();
     json.string("seconds");
     json.raw(std::to_string(seconds));
+    if (runs) {
+        json.string("runs");
+        json.number(*runs);
+    }
     json.endObject();
     return std::string(line) + "\n";
 }

@@ -1,13 +1,36 @@
+// The costs that --stats writes and --count prints.
 #pragma once
 
 #include "libpcf/instance.h"
 
+#include <array>
+#include <chrono>
+#include <optional>
 #include <string>
 
 namespace pcf {
 
-// The line of JSON for --stats and --count. Without `hasSent`, the bytes sent and received are 0,
-// and a prediction shows only in the bytes by kind.
-std::string formatCosts(const pcf_instance *instance, bool hasSent, double seconds);
+using Clock = std::chrono::steady_clock;
+
+inline double secondsSince(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+class Costs {
+public:
+    Costs() = default;
+    // Of the instance's last run. Without `hasSent`, its bytes were only predicted.
+    Costs(const pcf_instance *instance, bool hasSent, double taken);
+
+    Costs &operator+=(const Costs &more);
+
+    // A line of JSON.
+    [[nodiscard]] std::string format(std::optional<uint64_t> runs = std::nullopt) const;
+
+private:
+    std::array<uint64_t, PCF_COST_PRIVATE_AND_GATES + 1> counts{}; // by pcf_cost
+    std::array<uint64_t, PCF_WORK_KINDS> bytesByKind{};
+    double seconds = 0;
+};
 
 } // namespace pcf

@@ -4,6 +4,7 @@
 #include "support/Text.h"
 #include "tools/common/KeyFile.h"
 
+#include <cmath>
 #include <sys/stat.h>
 
 namespace pcf {
@@ -68,20 +69,37 @@ void Peer::reportUnknownHost(void *, const char *host, const char *reason) {
     printMessage("pcfrun: waiting for the name " + quote(host) + " to resolve: " + reason + "\n");
 }
 
+pcf_tcp_options Peer::tcpOptions() {
+    return {.listens = options.listens,
+            .address = options.address.c_str(),
+            .allows_remote = options.isInsecure,
+            .timeout = options.timeout,
+            .on_waiting = announceWait,
+            .state = this,
+            .tls = tls.get(),
+            .peer_name = options.name.empty() ? nullptr : options.name.c_str(),
+            .on_refusal = reportRefusal,
+            .on_unknown_host = reportUnknownHost};
+}
+
 Channel Peer::meet(const std::string &role) {
     awaited = role;
-    const pcf_tcp_options tcp{.listens = options.listens,
-                              .address = options.address.c_str(),
-                              .allows_remote = options.isInsecure,
-                              .timeout = options.timeout,
-                              .on_waiting = announceWait,
-                              .state = this,
-                              .tls = tls.get(),
-                              .peer_name = options.name.empty() ? nullptr : options.name.c_str(),
-                              .on_refusal = reportRefusal,
-                              .on_unknown_host = reportUnknownHost};
+    const pcf_tcp_options tcp = tcpOptions();
     pcf_channel *channel = nullptr;
     call(pcf_tcp_open, &tcp, &channel);
+    return {channel, pcf_channel_free};
+}
+
+Channel Peer::awaitNext(const std::string &role) {
+    awaited = role;
+    if (!listener) {
+        const pcf_tcp_options tcp = tcpOptions();
+        pcf_listener *made = nullptr;
+        call(pcf_listener_new, &tcp, &made);
+        listener.reset(made);
+    }
+    pcf_channel *channel = nullptr;
+    call(pcf_listener_accept, listener.get(), INFINITY, &channel);
     return {channel, pcf_channel_free};
 }
 

@@ -31,7 +31,11 @@ public:
     // `role` is the peer's, for messages. The channel must be freed before this object.
     Channel meet(const std::string &role);
 
+    // The same for a listener with one peer after another. It waits for as long as it takes.
+    Channel awaitNext(const std::string &role);
+
 private:
+    pcf_tcp_options tcpOptions();
     static void announceWait(void *state, const char *address);
     static void reportRefusal(void *state, const char *address, const char *reason);
     static void reportUnknownHost(void *state, const char *host, const char *reason);
@@ -39,6 +43,8 @@ private:
     const PeerOptions &options;
     std::unique_ptr<pcf_tls, decltype(&pcf_tls_free)> tls;
     std::string awaited;
+    std::unique_ptr<pcf_listener, decltype(&pcf_listener_free)> listener{nullptr,
+                                                                         pcf_listener_free};
 };
 
 } // namespace pcf

@@ -1,4 +1,4 @@
-// One run of pcfrun, from reading the program to printing the outputs.
+// What pcfrun does, from reading the program to printing the outputs.
 #pragma once
 
 #include "tools/pcfrun/Peer.h"
@@ -22,11 +22,20 @@ struct RunOptions {
     std::map<pcf_limit, uint64_t> limits; // 0 where one is off
     PeerOptions peer;
 
+    std::optional<std::string> eachFile;
+    bool repeats = false;
+    uint64_t maxRuns = 0; // for no limit
+    std::vector<std::string> peerSets;
+
     std::optional<std::string> statsFile;
     bool inHex = false;
+
+    [[nodiscard]] bool hasPeer() const { return mode == Mode::Alice || mode == Mode::Bob; }
+    [[nodiscard]] bool hasManyRuns() const { return eachFile || repeats; }
 };
 
-// Throws an Error on any failure, and has then printed no outputs, unless only --stats failed.
+// Throws an Error on any failure, and has then printed no outputs of that run, unless only --stats
+// failed.
 void run(const RunOptions &options);
 
 } // namespace pcf

@@ -16,6 +16,7 @@ constexpr const char *examples =
     "  pcfrun prog.pcf --alice --listen 7000 --input alice.json\n"
     "  pcfrun prog.pcf --bob --connect localhost:7000 --set n=3 --set rows=@rows.csv\n"
     "  pcfrun prog.pcf --bob --connect alice.example:7000 --psk job.key --input bob.json\n"
+    "  pcfrun prog.pcf --bob --connect localhost:7000 --each queries.jsonl\n"
     "  pcfrun prog.pcf --sim --input alice.json --input bob.json\n\n"
     "Outputs are one JSON object on standard output. The exit status is 0 for success, 1 if the\n"
     "program is at fault, 2 for a flag or a file, and 3 for the peer or the network.\n\n";
@@ -99,6 +100,20 @@ void addPeerOptions(CLI::App &app, RunOptions &options) {
     addGatesOnly(app, options.isGatesOnly);
 }
 
+void addManyRuns(CLI::App &app, RunOptions &options) {
+    app.option_defaults()->group("Many runs");
+    app.add_option_function<std::string>(
+           "--each", [&](const std::string &path) { options.eachFile = path; },
+           "A run for each line of JSON inputs; - is standard input")
+        ->type_name("FILE");
+    app.add_flag("--repeat", options.repeats,
+                 "Run for as long as the peer asks. A listener\nthen waits for its next peer");
+    addNumber(app, "--max-runs", "N", options.maxRuns, "Stop after so many, over all peers");
+    app.add_option("--peer-sets", options.peerSets, "Take that public input from the peer")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+}
+
 void addProtection(CLI::App &app, PeerOptions &peer) {
     app.option_defaults()->group("Protecting the connection (needed between hosts or users)");
     const auto add = [&](const char *flag, const char *unit, std::string &target,
@@ -146,6 +161,7 @@ std::optional<RunOptions> parseOptions(const std::vector<std::string> &arguments
     addModes(app, modes);
     addValueOptions(app, options);
     addPeerOptions(app, options);
+    addManyRuns(app, options);
     addProtection(app, options.peer);
     addLimits(app, options.limits);
     app.option_defaults()->group("Options");
@@ -160,14 +176,19 @@ std::optional<RunOptions> parseOptions(const std::vector<std::string> &arguments
                     "gives, so no other mode takes one");
     options.peer.listens = app.count("--listen") != 0;
     const size_t addresses = app.count("--listen") + app.count("--connect");
-    const bool hasPeer = options.mode == Mode::Alice || options.mode == Mode::Bob;
+    const bool hasPeer = options.hasPeer();
     if (hasPeer && addresses != 1)
         throw Error("give one of --listen [HOST:]PORT and --connect HOST:PORT, to meet the peer");
     if (!hasPeer && addresses != 0)
         throw Error("--listen and --connect are only for --alice and --bob");
-    for (const char *flag : {"--psk", "--cert", "--key", "--ca", "--peer-name"})
+    for (const char *flag :
+         {"--psk", "--cert", "--key", "--ca", "--peer-name", "--repeat", "--peer-sets"})
         if (!hasPeer && app.count(flag) != 0)
             throw Error(std::string(flag) + " is only for --alice and --bob");
+    if (options.eachFile && options.repeats)
+        throw Error("give only one of --each, to ask for runs, and --repeat, to answer them");
+    if (options.maxRuns != 0 && !options.hasManyRuns())
+        throw Error("--max-runs is only for --repeat and --each");
     return options;
 }
 

@@ -15,7 +15,7 @@ add_library(pcf_values STATIC
     CsvRow.cpp
     CsvTotals.cpp
     Inputs.cpp
-    JsonReader.cpp
+    JsonLines.cpp JsonReader.cpp
     JsonWriter.cpp
     Scalars.cpp
     Slot.cpp)

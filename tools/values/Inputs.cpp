@@ -77,9 +77,13 @@ void readArgument(std::string_view value, const std::string &name, const Slot &s
 
 class Gatherer {
 public:
-    Gatherer(const pcf_module &program, pcf_instance *target, pcf_parties parties)
+    // `given` says where each input has been given, if it has.
+    Gatherer(const pcf_module &program, pcf_instance *target, pcf_parties parties,
+             std::vector<std::string> &given)
         : module(program), instance(target), here(parties), parameters(parametersOf(program)),
-          places(parameters.size()), images(parameters.size()) {}
+          places(given), images(parameters.size()) {
+        places.resize(parameters.size());
+    }
 
     void addAssignment(const std::string &text) {
         const Assignment assignment = parseAssignment(text);
@@ -96,16 +100,20 @@ public:
         const std::unique_ptr<TextStream> stream = TextStream::open(path);
         if (formatOf(path) != Format::Json && stream->peek() != '{')
             throw Error("--input takes a JSON file; use --set NAME=@" + printable(path));
-        JsonReader reader(*stream);
+        addObject(*stream);
+    }
+
+    void addObject(TextStream &stream) {
+        JsonReader reader(stream);
         reader.readInputs([&](const std::string &name) {
-            const uint32_t index = claim(name, stream->place(stream->line()));
+            const uint32_t index = claim(name, stream.place(stream.line()));
             if (pcf_instance_has_shape(instance, name.c_str())) {
                 read(index,
                      [&](const Slot &slot, Image &image) { reader.read(name, slot, image); });
                 readWaiting();
                 return;
             }
-            const TextStream::Replay replay = stream->setAside([&] { reader.skip(); });
+            const TextStream::Replay replay = stream.setAside([&] { reader.skip(); });
             waiting[index] = [replay, name](const Slot &slot, Image &image) {
                 JsonReader(*replay()).read(name, slot, image);
             };
@@ -113,17 +121,24 @@ public:
         reader.expectEnd();
     }
 
-    Inputs finish(pcf_parties needed) {
+    // `advice` follows the list of those that are missing.
+    void checkComplete(pcf_parties needed, const char *advice) const {
         const std::string missing = listInputs(needed, [&](uint32_t index) {
             return places[index].empty() && pcf_instance_lacks(instance, nameAt(index));
         });
-        if (!missing.empty())
-            throw Error("no value is given for " + missing +
-                        "; use --input FILE or --set NAME=VALUE");
+        if (!missing.empty()) throw Error("no value is given for " + missing + advice);
         // The bounds of outputs, and of the peer's inputs, can be wrong too.
         for (uint32_t index = 0; index < parameters.size(); index++)
-            if (!images[index]) shapeOf(instance, parameters[index]);
-        return std::move(images);
+            if (places[index].empty() && pcf_instance_has_shape(instance, nameAt(index)))
+                shapeOf(instance, parameters[index]);
+    }
+
+    Inputs finish() {
+        if (waiting.empty()) return std::move(images);
+        const uint32_t index = waiting.begin()->first;
+        throw Error(places[index] + ": the bounds of " + quote(nameAt(index)) +
+                    " need a public input that is not given with it, but comes from --each or "
+                    "--peer-sets");
     }
 
 private:
@@ -185,26 +200,47 @@ private:
     pcf_instance *instance;
     pcf_parties here;
     std::vector<const pcf_parameter *> parameters;
-    std::vector<std::string> places; // where each input was given
+    std::vector<std::string> &places;
     std::map<uint32_t, Read> waiting;
     Inputs images;
 };
 
 } // namespace
 
-Inputs readInputs(const pcf_module &module, pcf_instance *instance, pcf_parties here,
-                  const InputSources &sources, pcf_parties needed) {
-    if (std::ranges::count(filesOf(sources), "-") > 1)
+RunInputs::RunInputs(const pcf_module &program, pcf_instance *target, pcf_parties parties,
+                     const InputSources &sources, pcf_parties neededParties,
+                     const std::optional<std::string> &eachFile)
+    : module(program), instance(target), here(parties), needed(neededParties) {
+    if (std::ranges::count(filesOf(sources), "-") + (eachFile == "-") > 1)
         throw Error("standard input can be read only once");
-    Gatherer gatherer(module, instance, here);
+    Gatherer gatherer(module, instance, here, sharedPlaces);
     for (const std::string &assignment : sources.assignments) gatherer.addAssignment(assignment);
     for (const std::string &path : sources.files) gatherer.addFile(path);
-    return gatherer.finish(needed);
+    if (!eachFile) gatherer.checkComplete(needed, "; use --input FILE or --set NAME=VALUE");
+    sharedImages = gatherer.finish();
+}
+
+void RunInputs::readLine(TextStream &line) {
+    for (size_t index = 0; index < lineImages.size(); index++)
+        if (lineImages[index])
+            call(pcf_instance_unset, instance,
+                 pcf_parameter_name(pcf_module_parameter(&module, index)));
+    std::vector<std::string> places = sharedPlaces;
+    Gatherer gatherer(module, instance, here, places);
+    try {
+        gatherer.addObject(line);
+        gatherer.checkComplete(needed, "");
+    } catch (const Error &error) {
+        if (std::string_view(error.what()).starts_with(line.name())) throw;
+        throw Error(line.name() + ": " + error.what(), error.status());
+    }
+    lineImages = gatherer.finish();
 }
 
 Inputs readPublicInputs(const pcf_module &module, const InputSources &sources) {
-    return readInputs(module, newInstance(module, PCF_PARTY_BOTH).get(), PCF_PARTY_BOTH, sources,
-                      PCF_PARTY_NOBODY);
+    const Instance instance = newInstance(module, PCF_PARTY_BOTH);
+    return RunInputs(module, instance.get(), PCF_PARTY_BOTH, sources, PCF_PARTY_NOBODY, {})
+        .shared();
 }
 
 std::vector<std::string> filesOf(const InputSources &sources) {

@@ -18,8 +18,7 @@ pcf_status pcf_dialogue_send(pcf_dialogue *self, pcf_message message, const void
     return pcf_channel_write(self->channel, own, size, error);
 }
 
-pcf_status pcf_dialogue_require(const pcf_dialogue *self, pcf_check check, bool holds,
-                                pcf_error *error) {
+pcf_status pcf_dialogue_require(pcf_dialogue *self, pcf_check check, bool holds, pcf_error *error) {
     static const char *const findings[PCF_CHECKS] = {
         [PCF_CHECK_COMMITMENT] = "opened a commitment to something else",
         [PCF_CHECK_BASE_PROOF] = "set a false challenge in the base transfers",
@@ -33,6 +32,7 @@ pcf_status pcf_dialogue_require(const pcf_dialogue *self, pcf_check check, bool 
         [PCF_CHECK_GATES] = "garbled a gate wrongly",
     };
     if (holds) return PCF_OK;
+    self->has_caught_cheat = true;
     return pcf_fail(error, PCF_PEER_FAULT,
                     "the peer cheated: %s %s, so there is no result. Find out why before you run "
                     "with this peer again",

@@ -77,6 +77,7 @@ typedef struct pcf_dialogue {
     const pcf_path *path;
     pcf_block128 hash_key;
     uint64_t commitments;
+    bool has_caught_cheat;
     uint64_t flights;          // each is half a round trip
     pcf_room own, peers, rows; // room for the messages and the work of one step
 } pcf_dialogue;
@@ -95,14 +96,14 @@ PCF_MUST_CHECK pcf_status pcf_dialogue_send(pcf_dialogue *self, pcf_message mess
                                             const void *own, size_t size, pcf_error *error);
 
 // A PCF_PEER_FAULT unless the check `holds`. The party must then never be used again.
-PCF_MUST_CHECK pcf_status pcf_dialogue_require(const pcf_dialogue *self, pcf_check check,
-                                               bool holds, pcf_error *error);
+PCF_MUST_CHECK pcf_status pcf_dialogue_require(pcf_dialogue *self, pcf_check check, bool holds,
+                                               pcf_error *error);
 
 // Runs the hash, with the key of a series of tweaks.
 PCF_MUST_CHECK pcf_status pcf_dialogue_hash(const pcf_dialogue *self, uint64_t series,
                                             pcf_hashing work, pcf_error *error);
 
-// Sets `count` sums to those of the pcf_terms that follow, with this party's offset.
+// Sets `count` sums to those of the terms that follow, each a pcf_term, with this party's offset.
 #define PCF_SUM_ROWS(dialogue, sums, count, ...)                                                   \
     (dialogue)->path->add_rows(                                                                    \
         &(pcf_row_sum){(sums), (count), &(dialogue)->offset, (const pcf_term[]){__VA_ARGS__},      \

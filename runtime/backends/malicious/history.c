@@ -4,8 +4,6 @@
 
 #include <openssl/crypto.h>
 
-enum { STRIP_BLOCKS = PCF_STREAM_STEP, STRIP_BITS = STRIP_BLOCKS * PCF_SOFT_BLOCK_ROWS };
-
 // The new inputs of one chunk, Alice's first.
 typedef struct lot {
     uint64_t firsts[2]; // the number of each party's first
@@ -17,7 +15,7 @@ typedef struct lot {
 typedef struct strip {
     pcf_soft_span span;
     uint8_t digest[PCF_SHA256_SIZE]; // of the peer's choices
-    uint8_t masked[STRIP_BITS / 8];
+    uint8_t masked[PCF_STRIP_BITS / 8];
 } strip;
 
 static strip *strip_at(const pcf_history *history, size_t index) {
@@ -29,7 +27,7 @@ static strip *strip_at(const pcf_history *history, size_t index) {
 // A strip's choices are its part of each string of the lot's.
 static pcf_status digest_choices(strip *self, const pcf_block128 *choices, pcf_soft_span whole,
                                  pcf_error *error) {
-    pcf_block128 parts[(PCF_TREES - 1) * STRIP_BLOCKS];
+    pcf_block128 parts[(PCF_TREES - 1) * PCF_STRIP_BLOCKS];
     size_t blocks = pcf_soft_string_blocks(self->span);
     choices += self->span.first_block - whole.first_block;
     for (size_t i = 0; i < PCF_TREES - 1; i++)
@@ -46,12 +44,12 @@ pcf_status pcf_note_choices(pcf_history *history, pcf_masked_circuit *circuit, p
         (lot){{chunk->earlier_inputs[0], chunk->earlier_inputs[1]},
               {chunk->input_counts[0], chunk->input_counts[1]},
               history->strip_count};
-    for (size_t first = 0; first < span.count; first += STRIP_BITS) {
+    for (size_t first = 0; first < span.count; first += PCF_STRIP_BITS) {
         PCF_TRY(
             pcf_room_extend(&history->strips, (history->strip_count + 1) * sizeof(strip), error));
         strip *added = strip_at(history, history->strip_count++);
         added->span = (pcf_soft_span){span.first_block + first / PCF_SOFT_BLOCK_ROWS,
-                                      pcf_smaller(span.count - first, STRIP_BITS), false};
+                                      pcf_smaller(span.count - first, PCF_STRIP_BITS), false};
         PCF_TRY(digest_choices(added, circuit->dialogue.peers.bytes, span, error));
     }
     return PCF_OK;
@@ -61,9 +59,9 @@ void pcf_note_masked_inputs(pcf_history *history, const pcf_masked_circuit *circ
     const lot *last = (const lot *)history->lots.bytes + history->lot_count - 1;
     const uint8_t *masked = circuit->masked_inputs.bytes;
     size_t count = pcf_new_input_count(&circuit->chunk);
-    for (size_t first = 0; first < count; first += STRIP_BITS)
-        pcf_pack_bits(masked + first, pcf_smaller(count - first, STRIP_BITS),
-                      strip_at(history, last->first_strip + first / STRIP_BITS)->masked);
+    for (size_t first = 0; first < count; first += PCF_STRIP_BITS)
+        pcf_pack_bits(masked + first, pcf_smaller(count - first, PCF_STRIP_BITS),
+                      strip_at(history, last->first_strip + first / PCF_STRIP_BITS)->masked);
 }
 
 // Recalling
@@ -95,11 +93,11 @@ static bool next_stretch(const pcf_history *history, const pcf_chunk *chunk, str
     const lot *from = lot_with(history, wanted.party, wanted.first + self->done);
     size_t earlier = wanted.first + self->done - from->firsts[wanted.party];
     size_t place = wanted.party * from->counts[0] + earlier;
-    const strip *found = strip_at(history, from->first_strip + place / STRIP_BITS);
+    const strip *found = strip_at(history, from->first_strip + place / PCF_STRIP_BITS);
     self->starts_strip = found != self->strip;
     self->strip = found;
-    self->first = place % STRIP_BITS;
-    self->count = pcf_smaller(pcf_smaller(wanted.count - self->done, STRIP_BITS - self->first),
+    self->first = place % PCF_STRIP_BITS;
+    self->count = pcf_smaller(pcf_smaller(wanted.count - self->done, PCF_STRIP_BITS - self->first),
                               from->counts[wanted.party] - earlier);
     self->done += self->count;
     return true;

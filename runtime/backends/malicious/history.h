@@ -8,6 +8,12 @@
 
 #include "runtime/backends/malicious/circuit.h"
 
+// Inputs are recalled in whole strips.
+enum {
+    PCF_STRIP_BLOCKS = PCF_STREAM_STEP,
+    PCF_STRIP_BITS = PCF_STRIP_BLOCKS * PCF_SOFT_BLOCK_ROWS
+};
+
 // Zeroed, it is empty.
 typedef struct pcf_history {
     pcf_room lots, strips;

@@ -130,6 +130,18 @@ static void itemize(void *state, const pcf_workload *workload, pcf_traffic *traf
     traffic->round_trips = ((malicious *)state)->circuit.dialogue.flights / 2;
 }
 
+// What still waits was to give no output.
+static void forget_run(void *state) {
+    malicious *self = state;
+    pcf_chunk_clear(&self->circuit.chunk, self->circuit.chunk.most_ands);
+    self->history.lot_count = self->history.strip_count = 0;
+    self->circuit.dialogue.flights = 0;
+}
+
+static bool has_caught_cheat(const void *state) {
+    return ((const malicious *)state)->circuit.dialogue.has_caught_cheat;
+}
+
 static void close_party(void *state) {
     malicious *self = state;
     pcf_masked_circuit *c = &self->circuit;
@@ -166,6 +178,8 @@ pcf_status pcf_malicious_open(pcf_parties role, pcf_channel *channel, pcf_party 
         .count_ots = count_ots,
         .close = close_party,
         .itemize = itemize,
+        .forget_run = forget_run,
+        .has_caught_cheat = has_caught_cheat,
     };
     pcf_status status = pcf_chunk_open(&self->circuit.chunk, error);
     if (status == PCF_OK) status = pcf_random_bytes(party->greeting, NONCE_SIZE, error);

@@ -2,6 +2,7 @@
 
 #include "runtime/backends/malicious/chunk.h"
 #include "runtime/backends/malicious/commitment.h"
+#include "runtime/backends/malicious/history.h"
 #include "runtime/backends/malicious/opening.h"
 #include "runtime/backends/malicious/triples.h"
 
@@ -13,15 +14,20 @@ enum {
     BLOCK = sizeof(pcf_block128),
 };
 
-// A recalled bit sends about as much as a new one.
 static uint64_t inputs_of(const pcf_workload *workload) {
-    return workload->alice_input_bits + workload->bob_input_bits + workload->recalled_bits;
+    return workload->alice_input_bits + workload->bob_input_bits;
+}
+
+// What each party sends again. On average a recall touches one strip more than it fills.
+static uint64_t recalled_choices(const pcf_workload *workload) {
+    return (workload->recalled_bits + workload->recalls * PCF_STRIP_BITS) * (PCF_TREES - 1) / 8;
 }
 
 void pcf_malicious_itemize(const pcf_workload *workload, pcf_traffic *traffic) {
     uint64_t *kinds = traffic->bytes_by_kind;
     kinds[PCF_WORK_GATES] = AND_BYTES * workload->and_gates;
-    kinds[PCF_WORK_INPUTS] = INPUT_BYTES * inputs_of(workload);
+    kinds[PCF_WORK_INPUTS] = INPUT_BYTES * inputs_of(workload) + 2 * recalled_choices(workload) +
+                             BLOCK * workload->recalled_bits;
     kinds[PCF_WORK_OUTPUTS] =
         pcf_opening_size(workload->alice_output_bits) + pcf_opening_size(workload->bob_output_bits);
 }
@@ -73,6 +79,10 @@ pcf_status pcf_malicious_predict(const pcf_workload *workload, pcf_traffic *traf
                     .flights = 2 + PCF_MINT_START_FLIGHTS + 1};
     if (ands > 0) add_ands(&sum, ands, chunks);
     if (inputs > 0) add_inputs(&sum, inputs, parts_of(inputs, PCF_CHUNK_INPUTS));
+    sum.each += recalled_choices(workload);
+    sum.alices += BLOCK * workload->recalled_bits;
+    sum.flights += 2 * (parts_of(workload->recalled_bits, PCF_CHUNK_INPUTS) +
+                        workload->recalls / PCF_CHUNK_RECALLS);
     *traffic = (pcf_traffic){.ots = 2 * sum.shares,
                              .bytes_sent = sum.each + sum.alices,
                              .bytes_received = sum.each + sum.bobs,
