@@ -67,11 +67,12 @@ static pcf_status find_input(const pcf_instance *self, const char *name, uint32_
                     pcf_name_parties(supply.owner), pcf_name_parties(self->here));
 }
 
-static pcf_status admit(const pcf_instance *self, const char *name, const void *value, size_t size,
+static pcf_status admit(pcf_instance *self, const char *name, const void *value, size_t size,
                         uint32_t *index, pcf_error *error) {
     PCF_TRY(find_input(self, name, index, error));
     if (!value && size > 0)
         return pcf_fail(error, PCF_BAD_INPUT, "the value of the input '%s' is null", name);
+    pcf_instance_forget_taken(self);
     return PCF_OK;
 }
 
@@ -141,6 +142,7 @@ pcf_status pcf_instance_unset(pcf_instance *instance, const char *name, pcf_erro
     uint32_t index = 0;
     PCF_TRY(pcf_escape_failure(find_input(instance, name, &index, error), error));
     pcf_instance_reset(instance);
+    pcf_instance_forget_taken(instance);
     pcf_instance_hold(instance, index, NULL, 0, NULL);
     return PCF_OK;
 }

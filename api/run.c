@@ -21,10 +21,14 @@ static pcf_status begin(pcf_instance *self, pcf_parties parties, const pcf_host 
     return pcf_instance_new_job(self, parties, host, &self->job, error);
 }
 
+bool pcf_instance_withholds_outputs(const pcf_instance *instance) {
+    return instance->job && pcf_job_withholds_outputs(instance->job);
+}
+
 // Withheld outputs are wiped only later, or the peer could time it before the channel closes.
 static pcf_status fail(pcf_instance *self, pcf_status status, pcf_error *error) {
     self->has_results = false;
-    if (!self->job || !pcf_job_withholds_outputs(self->job)) pcf_instance_reset(self);
+    if (!pcf_instance_withholds_outputs(self)) pcf_instance_reset(self);
     return pcf_escape_failure(status, error);
 }
 

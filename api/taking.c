@@ -27,12 +27,15 @@ static bool is_last_wanted(pcf_instance *self, uint32_t parameter) {
 }
 
 static pcf_status take(void *state, uint32_t parameter, const uint8_t *image, size_t size,
-                       pcf_error *error) {
+                       const pcf_error *alarm, pcf_error *error) {
     pcf_instance *self = state;
     pcf_error cause;
+    pcf_job_set_alarm(self->shaper,
+                      alarm); // a bound may never end, for a value that the peer picks
     pcf_status status = pcf_instance_hold_copy(self, parameter, image, size, &cause);
     if (status == PCF_OK && is_last_wanted(self, parameter))
         status = pcf_instance_check_inputs(self, &cause);
+    pcf_job_set_alarm(self->shaper, NULL);
     if (status != PCF_OK)
         return pcf_fail(error, PCF_PEER_FAULT, "what the peer has set does not fit: %s",
                         cause.message);
@@ -41,7 +44,8 @@ static pcf_status take(void *state, uint32_t parameter, const uint8_t *image, si
 }
 
 void pcf_instance_forget_taken(pcf_instance *instance) {
-    for (uint32_t i = 0; i < instance->module->program->parameter_count; i++)
+    for (uint32_t i = 0; instance->takes_inputs && i < instance->module->program->parameter_count;
+         i++)
         if (wants(instance, i)) pcf_instance_hold(instance, i, NULL, 0, NULL);
 }
 

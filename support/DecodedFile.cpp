@@ -32,7 +32,7 @@ void DecodedFile::read(SecretText &piece) {
     PieceSink sink{piece};
     bool isSound = true;
     while (isSound && bytes.takenPastEnd == 0 && piece.size() < pieceSize && !isUnitSpent) {
-        isUnitSpent = bytes.isDrained() && units.Peek() == '\n';
+        isUnitSpent = units.Peek() == '\n';
         if (isUnitSpent)
             piece += '\n';
         else
@@ -62,7 +62,7 @@ const char *DecodedFile::Bytes::Peek4() {
 }
 
 char DecodedFile::Bytes::Take() {
-    if (isDrained()) refill();
+    if (next == buffer.size()) refill();
     if (next < buffer.size()) return buffer[next++];
     takenPastEnd++;
     return 0;

@@ -35,7 +35,6 @@ private:
         char Take();
         std::string_view takeBuffered();
         void refill();
-        [[nodiscard]] bool isDrained() const { return next == buffer.size(); }
 
         InputFile file;
         SecretText buffer;

@@ -67,7 +67,7 @@ PCF_MUST_CHECK pcf_status pcf_instance_unset(pcf_instance *instance, const char 
                                              pcf_error *error);
 
 // Has the peer set a public input in each run from now on, like pcfrun --peer-sets. It is then not
-// this party's to set, and bounds that need it are known only once a run has succeeded.
+// this party's to set, and bounds that need it are known only as a result of a run.
 PCF_MUST_CHECK pcf_status pcf_instance_take_from_peer(pcf_instance *instance, const char *name,
                                                       pcf_error *error);
 
@@ -148,6 +148,9 @@ PCF_MUST_CHECK pcf_status pcf_instance_pull(pcf_instance *instance, const pcf_ev
                                             pcf_error *error);
 
 // Results
+
+// Whether the last run had a fault on secrets that the peer was not told of.
+bool pcf_instance_withholds_outputs(const pcf_instance *instance);
 
 // Copies out an output of this party's, with zeros for padding. `size` must be exactly its size.
 PCF_MUST_CHECK pcf_status pcf_instance_get(const pcf_instance *instance, const char *name,

@@ -25,7 +25,8 @@ enum { PULSES_PER_TIMEOUT = 4 };
 
 // In seconds.
 static const double shortest_pulse = 0.01, longest_pulse = 5; // whatever the peer asks for
-static const double longest_sleep = 0.2;                      // between looks at the peer
+static const double early_pulse = 0.5;   // from a caller that has not yet read the preface
+static const double longest_sleep = 0.2; // between looks at the peer
 
 typedef enum offer_state { NO_OFFER, OFFER_WAITS, OFFER_IS_GOING, OFFER_HAS_GONE } offer_state;
 
@@ -68,14 +69,14 @@ static void push(pcf_connection *self) {
 }
 
 static double pulse_interval(const pcf_connection *self) {
+    if (self->frames.peer_timeout_ms == 0) return early_pulse;
     double interval = self->frames.peer_timeout_ms / 1e3 / PULSES_PER_TIMEOUT;
     if (interval < shortest_pulse) return shortest_pulse;
     return interval < longest_pulse ? interval : longest_pulse;
 }
 
 static void show_life(pcf_connection *self, double interval) {
-    if (self->has_pulse && self->frames.peer_timeout_ms > 0 && !self->frames.is_sending &&
-        pcf_now() - self->last_send >= interval) {
+    if (self->has_pulse && !self->frames.is_sending && pcf_now() - self->last_send >= interval) {
         pcf_frames_start(&self->frames, NULL, 0);
         self->last_send = pcf_now();
     }
@@ -86,7 +87,8 @@ static void show_life(pcf_connection *self, double interval) {
 // fault of the program. Only a dead one's host refuses a pulse.
 static void watch_peer(pcf_connection *self) {
     int descriptor = self->frames.descriptor;
-    show_life(self, pcf_peer_has_stopped_sending(descriptor) ? 0 : pulse_interval(self));
+    bool may_be_dead = self->frames.peer_timeout_ms > 0 && pcf_peer_has_stopped_sending(descriptor);
+    show_life(self, may_be_dead ? 0 : pulse_interval(self));
     if (can_send(self) && pcf_peer_is_unreachable(descriptor, self->timeout))
         pcf_fail(&self->send_error, PCF_PEER_FAULT,
                  "timed out: the peer's host answered nothing for %g s (see --timeout)",

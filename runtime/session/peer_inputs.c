@@ -1,6 +1,7 @@
 #include "runtime/session/peer_inputs.h"
 
 #include "runtime/base/failure.h"
+#include "runtime/channel/channel.h"
 
 #include <stdlib.h>
 
@@ -81,7 +82,8 @@ static pcf_status take(const pcf_job *job, const pcf_taker *taker, pcf_channel *
         uint8_t *image = malloc(size + 1);
         if (!image) return pcf_fail_memory(error);
         pcf_status status = pcf_channel_read(channel, image, size, error);
-        if (status == PCF_OK) status = taker->take(taker->state, i, image, size, error);
+        if (status == PCF_OK)
+            status = taker->take(taker->state, i, image, size, pcf_channel_alarm(channel), error);
         free(image);
         PCF_TRY(status);
     }

@@ -9,9 +9,10 @@
 typedef struct pcf_taker {
     void *state;
     bool (*wants)(void *state, uint32_t parameter);
-    // Checks a value, and gives the job a copy. They come in the order of the parameters.
+    // Checks a value, and gives the job a copy. They come in the order of the parameters. The alarm
+    // is the channel's.
     pcf_status (*take)(void *state, uint32_t parameter, const uint8_t *image, size_t size,
-                       pcf_error *error);
+                       const pcf_error *alarm, pcf_error *error);
 } pcf_taker;
 
 PCF_MUST_CHECK pcf_status pcf_ask_for_inputs(const pcf_job *job, const pcf_taker *taker,

@@ -27,6 +27,12 @@ PROGRAMS = {
         }""",
     "scale": """
         PCF_TO_BOB int f(PCF_PUBLIC int k, PCF_ALICE int a, PCF_BOB int b) { return k * a & b; }""",
+    "spread": """
+        static unsigned rounded(unsigned n) { unsigned p = 1; while (p < n) p *= 2; return p; }
+        void f(PCF_PUBLIC unsigned n, PCF_PUBLIC int m, PCF_ALICE int a, PCF_BOB int b,
+               PCF_TO_ALICE int out[rounded(n) - m], PCF_TO_ALICE int none[n * n][0]) {
+            out[0] = a / b;
+        }""",
     "divide": "PCF_TO_BOB int f(PCF_ALICE int a, PCF_BOB int b) { return a / b; }",
 }
 MALICIOUS = "--security malicious"
@@ -105,13 +111,13 @@ class Service(PartiesTest):
             self.ends(finish(asker), 0, "")
 
     def test_an_idle_peer_is_not_timed_out_and_sigterm_does_not_wait_for_it(self):
-        alice, bob = self.serve("--set a=5 --timeout 1")
+        alice, bob = self.serve("--set a=5 --timeout 3")
         asker = self.start(f"{bob} --set b=9 --each -", stdin=-1)
-        for pause in 1.5, 0:
+        for _ in range(2):
+            self.shell("sleep 3.5")
             asker.stdin.write("{}\n")
             asker.stdin.flush()
             self.assertEqual(asker.stdout.readline(), answers(True))
-            self.shell(f"sleep {pause}")
         self.ends(self.stop(alice), 0, answers(True, True))
         asker.stdin.write("{}\n")
         asker.stdin.close()
@@ -203,6 +209,14 @@ class Service(PartiesTest):
             ending = self.ask(f"{bob} {flags}", lines_of({"n": 0, "bids": [], "m": 3}))
             self.ends(ending, 3, "", "a different value for the public input 'm'")
             self.ends(self.stop(alice), 0, lines_of({}, {}, {}))
+
+    def test_what_the_peer_set_in_one_run_bounds_nothing_in_the_next(self):
+        self.program = "spread"
+        (self.folder / "hers.jsonl").write_text(lines_of({"m": 0}, {"m": 3}))
+        alice = self.start("--alice --listen 127.0.0.1:0 --set a=6 --peer-sets n --each hers.jsonl")
+        bob = f"--bob --connect 127.0.0.1:{port_of(alice)} --set b=2"
+        self.ends(self.ask(bob, lines_of({"n": 1, "m": 0}, {"n": 3, "m": 3})), 0, lines_of({}, {}))
+        self.ends(finish(alice), 0, lines_of(*({"out": [3], "none": [[]] * n} for n in (1, 9))))
 
     def test_each_party_sets_an_input_of_a_single_run(self):
         self.program = "weigh"

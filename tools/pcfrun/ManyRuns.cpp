@@ -25,6 +25,7 @@ public:
             else
                 serve();
         } catch (const Error &) {
+            if (termination) termination->postpone();
             if (started > 0) writeStats();
             throw;
         }
@@ -64,18 +65,19 @@ private:
     }
 
     // The session goes on after a fault that the peer is not told of, since its end would tell him.
-    void printResults(const pcf_session *session, const std::string &place,
-                      const pcf_error &ending) {
-        if (ending.status == PCF_OK) {
-            if (!options.peerSets.empty()) runner.checkOutputSize();
-            printResults();
-        } else if (pcf_session_has_ended(session) || ending.status != PCF_PROGRAM_FAULT) {
+    // So nothing that may end it can depend on that.
+    void printResults(const std::string &place, const pcf_error &ending) {
+        const bool isWithheld = pcf_instance_withholds_outputs(runner.instance());
+        if (ending.status != PCF_OK && (!isWithheld || ending.status != PCF_PROGRAM_FAULT))
             throw Error(ending.message, ending.status);
-        } else {
-            withheld++;
-            printMessage("pcfrun: " + place + " gave no outputs: " + ending.message + "\n");
-            writeStandardOutput("null\n");
+        if (!options.peerSets.empty()) runner.checkOutputSize();
+        if (!isWithheld) {
+            printResults();
+            return;
         }
+        withheld++;
+        printMessage("pcfrun: " + place + " gave no outputs: " + ending.message + "\n");
+        writeStandardOutput("null\n");
     }
 
     // --each
@@ -90,7 +92,7 @@ private:
         }
         pcf_error ending;
         ending.status = pcf_session_run(session, runner.instance(), &ending);
-        printResults(session, place, ending);
+        printResults(place, ending);
     }
 
     // Whoever writes to a pipe may wait until the parties have met, but a file is tried before.
@@ -119,45 +121,40 @@ private:
 
     // --repeat
 
-    void serveSession(pcf_session *session, Termination &termination) {
-        struct Notice {
-            ManyRuns &runs;
-            Termination &termination;
-            std::unique_lock<std::mutex> running;
-        };
-        const pcf_run_notice onStart = [](void *state) {
-            Notice &notice = *static_cast<Notice *>(state);
-            notice.running = notice.termination.postpone();
-            notice.runs.beginRun();
-        };
-        for (bool wasAsked = true; wasAsked && wantsMore();) {
-            Notice notice{*this, termination, {}};
+    static void noteStart(void *state) {
+        ManyRuns &self = *static_cast<ManyRuns *>(state);
+        self.termination->postpone();
+        self.beginRun();
+    }
+
+    void serveSession(pcf_session *session) {
+        for (bool wasAsked = true; wasAsked && wantsMore(); termination->allow()) {
             pcf_error ending;
             ending.status =
-                pcf_session_serve(session, runner.instance(), onStart, &notice, &wasAsked, &ending);
-            if (wasAsked || ending.status != PCF_OK)
-                printResults(session, "run " + std::to_string(started), ending);
+                pcf_session_serve(session, runner.instance(), noteStart, this, &wasAsked, &ending);
+            if (wasAsked) printResults("run " + std::to_string(started), ending);
+        }
+    }
+
+    void serveNextPeer() {
+        const Session session = newSession(peer.awaitNext(runner.peersName()));
+        try {
+            serveSession(session.get());
+        } catch (const Error &error) {
+            // Each further try would give a cheat another chance. A bad file is this host's.
+            if (pcf_session_caught_cheat(session.get()) || error.status() == PCF_BAD_INPUT) throw;
+            printMessage("pcfrun: a session has failed: " + std::string(error.what()) + "\n");
+        } catch (const std::bad_alloc &) {
+            printMessage("pcfrun: a session has failed: out of memory\n");
         }
     }
 
     void serve() {
         if (options.peerSets.empty()) runner.checkOutputSize();
-        Termination termination([this] { writeStats(); });
-        if (!options.peer.listens) {
-            serveSession(newSession(peer.meet(runner.peersName())).get(), termination);
-            return;
-        }
-        while (wantsMore()) {
-            const Session session = newSession(peer.awaitNext(runner.peersName()));
-            try {
-                serveSession(session.get(), termination);
-            } catch (const Error &error) {
-                // Each further try would give a cheat another chance. A bad file is this host's.
-                if (pcf_session_caught_cheat(session.get()) || error.status() == PCF_BAD_INPUT)
-                    throw;
-                printMessage("pcfrun: a session has failed: " + std::string(error.what()) + "\n");
-            }
-        }
+        termination = std::make_unique<Termination>([this] { writeStats(); });
+        if (!options.peer.listens) serveSession(newSession(peer.meet(runner.peersName())).get());
+        for (; options.peer.listens && wantsMore(); termination->allow()) serveNextPeer();
+        termination->postpone();
     }
 
     const RunOptions &options;
@@ -167,6 +164,7 @@ private:
     Costs totals;
     uint64_t started = 0, withheld = 0;
     Clock::time_point start;
+    std::unique_ptr<Termination> termination; // last, as its thread uses the others
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <utility>
 
 namespace pcf {
 namespace {
@@ -20,12 +21,12 @@ sigset_t changeMask(int how) {
 
 Termination::Termination(std::function<void()> finish) : lastWords(std::move(finish)) {
     changeMask(SIG_BLOCK);
-    waiter = std::thread([this] { awaitSignal(); });
+    waiter = std::thread([this] { awaitSignals(); });
 }
 
 Termination::~Termination() {
     {
-        const std::scoped_lock unlessEnding(turnstile);
+        const std::scoped_lock lock(mutex);
         isUnwanted = true;
         // NOLINTNEXTLINE(bugprone-bad-signal-to-kill-thread,cert-pos44-c): the thread waits for it
         pthread_kill(waiter.native_handle(), SIGTERM);
@@ -33,19 +34,30 @@ Termination::~Termination() {
     waiter.join();
 }
 
-std::unique_lock<std::mutex> Termination::postpone() {
-    const std::scoped_lock unlessEnding(turnstile);
-    return std::unique_lock(running);
+void Termination::postpone() {
+    const std::scoped_lock lock(mutex);
+    isPostponed = true;
 }
 
-void Termination::awaitSignal() {
+void Termination::allow() {
+    const std::scoped_lock lock(mutex);
+    isPostponed = false;
+    if (isRequested) end();
+}
+
+void Termination::awaitSignals() {
     const sigset_t signals = changeMask(SIG_BLOCK);
-    int number = 0;
-    sigwait(&signals, &number);
-    const std::scoped_lock noFurtherRun(turnstile);
-    if (isUnwanted) return;
-    changeMask(SIG_UNBLOCK);
-    const std::scoped_lock betweenRuns(running);
+    for (int number = 0; sigwait(&signals, &number) == 0;) {
+        const std::scoped_lock lock(mutex);
+        if (isUnwanted) return;
+        if (!isPostponed) end();
+        if (!std::exchange(isRequested, true)) continue;
+        changeMask(SIG_UNBLOCK);
+        (void)std::raise(SIGTERM);
+    }
+}
+
+void Termination::end() {
     std::_Exit(runCommand("pcfrun", [this] {
         lastWords();
         return 0;

@@ -10,21 +10,24 @@ namespace pcf {
 
 class Termination {
 public:
-    // It must be made before any other thread. `finish` is called on its own, between runs.
+    // It must be made before any other thread. `finish` may be called on any, between runs.
     explicit Termination(std::function<void()> finish);
     Termination(const Termination &) = delete;
     Termination &operator=(const Termination &) = delete;
     ~Termination();
 
-    // The process lives for as long as the result does. If it is ending, this does not return.
-    std::unique_lock<std::mutex> postpone();
+    // The process lives from the first of these to the second, which may not return. After a
+    // failure that ends the service, leave out the second, so that its status stands.
+    void postpone();
+    void allow();
 
 private:
-    void awaitSignal();
+    void awaitSignals();
+    [[noreturn]] void end();
 
     std::function<void()> lastWords;
-    std::mutex turnstile, running; // with both, the signal cannot be overtaken by a further run
-    bool isUnwanted = false;
+    std::mutex mutex;
+    bool isPostponed = false, isRequested = false, isUnwanted = false;
     std::thread waiter;
 };
 
