@@ -30,8 +30,8 @@ static pcf_status take(void *state, uint32_t parameter, const uint8_t *image, si
                        const pcf_error *alarm, pcf_error *error) {
     pcf_instance *self = state;
     pcf_error cause;
-    pcf_job_set_alarm(self->shaper,
-                      alarm); // a bound may never end, for a value that the peer picks
+    // A bound may never end, for a value that the peer picks.
+    pcf_job_set_alarm(self->shaper, alarm);
     pcf_status status = pcf_instance_hold_copy(self, parameter, image, size, &cause);
     if (status == PCF_OK && is_last_wanted(self, parameter))
         status = pcf_instance_check_inputs(self, &cause);

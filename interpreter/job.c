@@ -115,9 +115,9 @@ static bool has_operand(const pcf_instruction *in, pcf_operand operand) {
 
 static bool is_skipped(const pcf_program *program, const pcf_instruction *in) {
     if (in->demand == PCF_NONE) return false;
-    const pcf_constant *demand = &program->constants[in->demand];
-    for (uint32_t i = 0; i < (demand->width + 7) / 8; i++)
-        if (demand->bytes[i] != 0) return false;
+    const pcf_constant *wanted = &program->constants[in->demand];
+    for (uint32_t i = 0; i < (wanted->width + 7) / 8; i++)
+        if (wanted->bytes[i] != 0) return false;
     return true;
 }
 

@@ -24,14 +24,18 @@ static void note_entry(machine *m, const object *o, uint32_t page) {
     input_of(o)->entries[page] = 1 + (is_bobs ? costs->bob_input_bits : costs->alice_input_bits);
 }
 
+static uint64_t price_of_recalls(const machine *m) {
+    return emitter_of(m)->costs.recalled_bits + STRETCH_PRICE * emitter_of(m)->costs.recalls;
+}
+
 // A recalled bit sends a tenth of what an AND does. So that memory stays flat, pages are dropped
-// again for as long as recalling them adds little: two passes over the inputs, and 3% of the gates.
+// again for as long as reading them again adds little: thrice the inputs, and 3% of the gates.
 static bool should_stay(const machine *m) {
     const pcf_costs *costs = &emitter_of(m)->costs;
+    const binding *state = &ports_of(m)->binding;
     uint64_t entered = costs->alice_input_bits + costs->bob_input_bits;
-    return ports_of(m)->binding.kept_bits < FREELY_KEPT_BITS ||
-           costs->recalled_bits + STRETCH_PRICE * costs->recalls >
-               2 * entered + costs->and_gates / 4;
+    return state->kept_bits < FREELY_KEPT_BITS ||
+           state->rereading > 3 * entered + costs->and_gates / 4;
 }
 
 bool pcf_load_bound_page(machine *m, object *o, uint32_t page) {
@@ -44,9 +48,12 @@ bool pcf_load_bound_page(machine *m, object *o, uint32_t page) {
                    "the reveal",
                    o->name, OPEN_BOUND_KIB);
     if (!is_recalled) note_entry(m, o, page);
+    uint64_t price = price_of_recalls(m);
     input_page loaded = pcf_load_input_page(m, o, page, is_recalled ? PAGE_RECALLED : PAGE_FED);
     pcf_pass_page(m, loaded);
-    bool stays = input_of(o)->page_states[page] & PAGE_READ && should_stay(m);
+    if (!(input_of(o)->page_states[page] & PAGE_READ)) return false;
+    state->rereading += price_of_recalls(m) - price;
+    bool stays = should_stay(m);
     if (stays) state->kept_bits += loaded.wires;
     return stays;
 }

@@ -11,6 +11,7 @@
 typedef struct binding {
     bool has_revealed;
     uint64_t kept_bits; // of pages that stay because they were read again
+    uint64_t rereading; // what it has cost to recall pages that had been read, in bits
 } binding;
 
 // Loads a page, as pcf_load_input_page does, and says whether it should now stay.

@@ -41,6 +41,7 @@ READS = {
     "for (int i = 0; i < N; i++) h ^= a[i] ^ a[N - 1 - i] >> 1;": False,
     "h = pcf_reveal(b) + a[0];": False,
     "for (int i = 0; i < N; i++) h = i % 9999 ? h ^ a[i] : pcf_reveal(h);": False,
+    "h = pcf_reveal(b); for (int i = 0; i < 3 * N; i++) h ^= a[i % N] >> i / N;": False,
     "for (int i = 0; i < 5 * N; i++) h ^= a[i * 67 % N] >> i % 7;": True,
 }
 
