@@ -11,11 +11,12 @@ enum {
     OPEN_OUTPUT_BYTES = OPEN_WORD_BYTES + OPEN_INPUT_BYTES, // with its count
 };
 
+// It fits two registers, and so is cheap to pass.
 typedef struct scalar {
     uint64_t first_bit;
     uint32_t bits;
-    uint32_t stored_bits; // with the extension, and so whole bytes unless it is a bit-field
-    bool is_signed;
+    uint32_t stored_bits : 31; // with the extension, and so whole bytes unless it is a bit-field
+    uint32_t is_signed : 1;
 } scalar;
 
 typedef void scalar_visitor(machine *m, void *context, scalar s);

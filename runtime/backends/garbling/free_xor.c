@@ -41,18 +41,6 @@ static pcf_block128 without_colour(pcf_block128 label) {
     return label & (pcf_block128){~UINT64_C(1), UINT64_MAX};
 }
 
-// Bob takes the generator's output, with colour 0, as his label whatever the value. So Alice's
-// label for 0 is that, plus the offset if the value is 1, and its colour is the value.
-static pcf_status draw_alice_labels(free_xor *self, const uint8_t *values, size_t count,
-                                    pcf_error *error) {
-    PCF_TRY(pcf_prg_fill(&self->alice_labels, self->fresh, count * sizeof *self->fresh, error));
-    for (size_t i = 0; i < count; i++) self->fresh[i] = without_colour(self->fresh[i]);
-    if (!values) return PCF_OK;
-    pcf_block128 offset = self->engine->offsets[1];
-    for (size_t i = 0; i < count; i++) self->fresh[i] ^= pcf_block_mask(values, i) & offset;
-    return PCF_OK;
-}
-
 // The OTs' offset is the free-XOR offset, so their rows are labels as they stand.
 static pcf_status start_extension(free_xor *self, pcf_error *error) {
     if (self->extension) return PCF_OK;
@@ -70,36 +58,47 @@ static pcf_status announce(void *state, size_t count, const uint8_t *values, pcf
     return pcf_extension_request(self->extension, values, 0, count, error);
 }
 
-// Alice's label for 0 gets colour 0, so the colour of Bob's is the value.
 static pcf_status transfer_bob_labels(free_xor *self, const uint8_t *values, size_t count,
                                       pcf_error *error) {
     self->ots += count;
     PCF_TRY(start_extension(self, error));
     assert(!values == (self->role == PCF_PARTY_ALICE));
-    if (!values) {
-        PCF_TRY(pcf_extension_send(self->extension, count, self->fresh, error));
-        for (size_t i = 0; i < count; i++) self->fresh[i] = without_colour(self->fresh[i]);
-        return PCF_OK;
-    }
+    if (!values) return pcf_extension_send(self->extension, count, self->fresh, error);
     size_t announced = pcf_smaller(count, pcf_extension_outstanding(self->extension));
     PCF_TRY(pcf_extension_request(self->extension, values, announced, count - announced, error));
-    PCF_TRY(pcf_extension_receive(self->extension, count, self->fresh, error));
-    for (size_t i = 0; i < count; i++)
-        self->fresh[i] =
-            without_colour(self->fresh[i]) | (pcf_block128){values[i / 8] >> i % 8 & 1, 0};
-    return PCF_OK;
+    return pcf_extension_receive(self->extension, count, self->fresh, error);
+}
+
+// The owner's colour is the value, and the peer's is 0. For an input of Alice's, Bob's label is the
+// generator's output whatever the value, so hers for 0 is that plus the offset if the value is 1.
+static void place_labels(const free_xor *self, const pcf_bit *bits, size_t count,
+                         const uint8_t *values) {
+    pcf_block128 *labels = self->engine->labels;
+    const pcf_block128 *fresh = self->fresh;
+    const pcf_block128 added =
+        self->role == PCF_PARTY_ALICE ? self->engine->offsets[1] : (pcf_block128){1, 0};
+    for (size_t i = 0; !values && i < count; i++)
+        labels[pcf_bit_wire(bits[i])] = without_colour(fresh[i]);
+    for (size_t first = 0; values && first < count; first += 8) {
+        const uint8_t byte = values[first / 8];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++)
+            if (first + i < count)
+                labels[pcf_bit_wire(bits[first + i])] =
+                    without_colour(fresh[first + i]) ^ (pcf_block_mask(&byte, i) & added);
+    }
 }
 
 static pcf_status input(void *state, pcf_parties owner, const pcf_bit *bits, size_t count,
                         const uint8_t *values, pcf_error *error) {
     free_xor *self = state;
-    pcf_block128 *labels = self->engine->labels;
     for (size_t first = 0; first < count; first += FRESH_LABELS) {
         size_t size = pcf_smaller(count - first, FRESH_LABELS);
         const uint8_t *own = values ? values + first / 8 : NULL;
-        PCF_TRY(owner == PCF_PARTY_ALICE ? draw_alice_labels(self, own, size, error)
+        PCF_TRY(owner == PCF_PARTY_ALICE ? pcf_prg_fill(&self->alice_labels, self->fresh,
+                                                        size * sizeof *self->fresh, error)
                                          : transfer_bob_labels(self, own, size, error));
-        for (size_t i = 0; i < size; i++) labels[pcf_bit_wire(bits[first + i])] = self->fresh[i];
+        place_labels(self, bits + first, size, own);
     }
     return PCF_OK;
 }
