@@ -1,71 +1,15 @@
-// Jobs: the checks on inputs, and the life of a machine.
+// Jobs: their options, the shapes and checks of their inputs, and the ways to run them.
 #include "interpreter/job.h"
 
 #include "interpreter/base/wipe.h"
 #include "interpreter/io/clients.h"
 #include "interpreter/io/layout.h"
-#include "interpreter/io/outputs.h"
 #include "interpreter/io/state.h"
-#include "interpreter/io/verdict.h"
-#include "interpreter/profile.h"
-#include "interpreter/run/execute.h"
-#include "interpreter/run/machine.h"
-#include "interpreter/run/workers.h"
-#include "interpreter/turns.h"
+#include "interpreter/job_task.h"
 #include "interpreter/wires/clear_backend.h"
-#include "interpreter/wiring.h"
 
 #include <inttypes.h>
-#include <setjmp.h>
 #include <stdlib.h>
-
-struct pcf_job {
-    const pcf_program *program;
-    pcf_limits limits;
-    pcf_host host;
-    const pcf_error *alarm;
-    pcf_parcels *parcels;
-    uint32_t client_count;
-    pcf_costs costs;
-    pcf_traits traits;
-    pcf_link_speed link;
-    pcf_team team;
-    pcf_worker *workers; // by number, if they have taken turns
-    pcf_estimate estimate;
-    bool may_estimate;
-    bool is_gates_only;
-    bool has_one_client;
-    bool has_stopped_at_reveal;
-    bool withholds_outputs;
-    // For each parameter.
-    given_input *inputs;
-    size_t *sizes;
-    uint64_t *addresses;
-    uint8_t **outputs;
-};
-
-// One use of a machine.
-typedef struct task {
-    const pcf_backend *backend;
-    const pcf_wiring *wiring;
-    pcf_parties here;
-    simulation *simulation;
-    bool is_tracing, is_rehearsing;
-    bool may_extrapolate;
-    unsigned disabled;
-    pcf_site **sites; // where to leave a profile, or null
-    size_t *site_count;
-    const pcf_dimension *dimension; // to work out, in place of running the entry
-    uint32_t parameter_count;       // to place in memory
-    int64_t bound;                  // the dimension's value
-    uint32_t replayed;              // a worker that has `replaying` for its backend, or 0
-    const pcf_backend *replaying;
-    bool has_faulted;
-} task;
-
-static pcf_status out_of_memory(pcf_error *error) {
-    return pcf_fail(error, PCF_PROGRAM_FAULT, "error: the host has no more memory to give");
-}
 
 pcf_limits pcf_default_limits(void) {
     return (pcf_limits){.call_depth = 1000000,
@@ -105,7 +49,7 @@ pcf_status pcf_job_copy_public(const pcf_job *job, pcf_job **copy, pcf_error *er
     return PCF_OK;
 }
 
-static void drop_outputs(pcf_job *job) {
+void pcf_drop_outputs(pcf_job *job) {
     for (uint32_t i = 0; job->outputs && i < job->program->parameter_count; i++) {
         if (!job->outputs[i]) continue;
         wipe(job->outputs[i], job->sizes[i]);
@@ -114,13 +58,9 @@ static void drop_outputs(pcf_job *job) {
     }
 }
 
-static bool is_open_output(const pcf_parameter *parameter) {
-    return pcf_parameter_is_open(parameter) && parameter->supply.kind == PCF_PARAMETER_OUTPUT;
-}
-
 void pcf_job_free(pcf_job *job) {
     if (!job) return;
-    drop_outputs(job);
+    pcf_drop_outputs(job);
     free(job->workers);
     free(job->inputs);
     free(job->sizes);
@@ -221,10 +161,6 @@ void pcf_job_set_team(pcf_job *job, pcf_team team) {
     job->team = team;
 }
 
-const pcf_worker *pcf_job_worker(const pcf_job *job, uint32_t number) {
-    return job->workers ? &job->workers[number] : NULL;
-}
-
 pcf_costs pcf_job_costs(const pcf_job *job) {
     return job->costs;
 }
@@ -233,160 +169,12 @@ void pcf_job_set_costs(pcf_job *job, pcf_costs costs) {
     job->costs = costs;
 }
 
-void pcf_job_allow_estimates(pcf_job *job) {
-    job->may_estimate = true;
-}
-
-pcf_estimate pcf_job_estimate(const pcf_job *job) {
-    return job->estimate;
-}
-
 bool pcf_job_stopped_at_reveal(const pcf_job *job) {
     return job->has_stopped_at_reveal;
 }
 
 bool pcf_job_withholds_outputs(const pcf_job *job) {
     return job->withholds_outputs;
-}
-
-static void place_parameters(machine *m, pcf_job *job, const task *t) {
-    for (uint32_t i = 0; i < t->parameter_count; i++) {
-        const pcf_parameter *p = &job->program->parameters[i];
-        bool is_public = p->supply.kind == PCF_PARAMETER_PUBLIC;
-        given_input input =
-            pcf_is_supplied_by(p->supply, t->here) ? job->inputs[i] : (given_input){0};
-        if (t->dimension)
-            job->addresses[i] = is_public ? pcf_place_parameter(m, i, input.size, input) : 0;
-        else
-            job->addresses[i] = pcf_place_parameter(
-                m, i, is_open_output(p) ? OPEN_OUTPUT_BYTES : job->sizes[i], input);
-    }
-}
-
-// Makes room for the outputs of the parties who are here, now that every size is known.
-static void make_outputs(machine *m, pcf_job *job) {
-    for (uint32_t i = 0; i < job->program->parameter_count; i++) {
-        const pcf_parameter *p = &job->program->parameters[i];
-        if (is_open_output(p)) job->sizes[i] = pcf_open_output_size(m, p, job->addresses[i]);
-        if (!(p->recipients & emitter_of(m)->here)) continue;
-        job->outputs[i] = calloc(job->sizes[i] + 1, 1);
-        if (!job->outputs[i]) pcf_out_of_memory(m);
-    }
-}
-
-// False if memory has run out.
-static bool hand_over_costs(machine *m, pcf_job *job, const task *t) {
-    job->costs = emitter_of(m)->costs;
-    job->costs.peak_wires = emitter_of(m)->wires.tags.count - 1;
-    if (!t->sites) return true;
-    size_t count = *t->site_count = emitter_of(m)->sites.count;
-    *t->sites = calloc(count + 1, sizeof(pcf_site));
-    for (size_t i = 0; *t->sites && i < count; i++) (*t->sites)[i] = emitter_of(m)->sites.items[i];
-    return *t->sites != NULL;
-}
-
-static void perform_task(machine *m, pcf_job *job, task *t) {
-    pcf_machine_start(m);
-    place_parameters(m, job, t);
-    if (t->dimension) {
-        datum bound = pcf_execute(m, t->dimension->function, job->addresses);
-        t->bound = (int64_t)pcf_require_public(m, bound, "an array's bound");
-        return;
-    }
-    const placed_parameters all = {job->addresses, job->sizes, job->outputs};
-    if (!pcf_load_state(m, all) || !pcf_admit_clients(m, all)) {
-        job->costs = emitter_of(m)->costs;
-        return;
-    }
-    pcf_execute(m, job->program->entry, job->addresses);
-    pcf_end_divisions(m);
-    if (checks_of(m)->simulation)
-        checks_of(m)->simulation->has_shown_addresses |= store_of(m)->has_shown_addresses;
-    if (t->is_tracing) {
-        pcf_compare_outputs(m, all);
-        return;
-    }
-    pcf_save_state(m, all);
-    pcf_bit has_faulted = pcf_open_checks_for(m, pcf_all_recipients(job->program));
-    make_outputs(m, job);
-    pcf_open_outputs(m, all, has_faulted);
-    if (!hand_over_costs(m, job, t)) pcf_out_of_memory(m);
-    job->withholds_outputs = ports_of(m)->withholds;
-    pcf_withhold(m);
-}
-
-// Apart from its caller, so that no local variable lives across the setjmp.
-static pcf_status guard_task(machine *m, pcf_job *job, task *t) {
-    if (setjmp(arena_of(m)->escape) != 0) return arena_of(m)->error->status;
-    perform_task(m, job, t);
-    return PCF_OK;
-}
-
-static work_mode mode_of(const pcf_job *job, const task *t) {
-    if (t->wiring || t->is_tracing || t->dimension) return WORK_GATES;
-    if (!job->is_gates_only && (!t->backend || t->backend->words)) return WORK_MIXED;
-    return pcf_has_hosted_functions(job->program) ? WORK_SHADOWED : WORK_GATES;
-}
-
-static bool is_shared_out(const pcf_job *job, const task *t) {
-    return job->team.count > 1 && !t->is_tracing && !t->dimension && !t->wiring && !t->sites &&
-           !t->disabled;
-}
-
-static pcf_status seat_workers(pcf_job *job, const task *t, pcf_error *error) {
-    free(job->workers);
-    job->workers = calloc(job->team.count, sizeof *job->workers);
-    if (!job->workers) return out_of_memory(error);
-    for (uint32_t i = 1; i < job->team.count; i++)
-        job->workers[i] = (pcf_worker){.program = job->program,
-                                       .number = i,
-                                       .here = t->here,
-                                       .host = job->host,
-                                       .backend = i == t->replayed ? t->replaying : NULL,
-                                       .outliner = job->traits.outliner,
-                                       .simulation = t->simulation};
-    return PCF_OK;
-}
-
-static pcf_status run_task(pcf_job *job, task *t, pcf_error *error) {
-    pcf_team team = job->team;
-    if (is_shared_out(job, t) && !team.crew) PCF_TRY(seat_workers(job, t, error));
-    const pcf_crew turns = pcf_take_turns(&(pcf_turns){.workers = job->workers});
-    if (!team.crew) team.crew = &turns;
-    machine *m = pcf_machine_new(job->program, error);
-    if (!m) return out_of_memory(error);
-    m->team = is_shared_out(job, t) ? &team : NULL;
-    arena_of(m)->limits = job->limits;
-    ports_of(m)->host = job->host;
-    m->alarm = job->alarm;
-    m->interrupt = pcf_heeded_interrupt();
-    emitter_of(m)->backend = t->backend;
-    ports_of(m)->wiring = t->wiring;
-    ports_of(m)->parcels = t->here ? job->parcels : NULL;
-    ports_of(m)->client_count = job->client_count;
-    ports_of(m)->is_rehearsing = t->is_rehearsing;
-    emitter_of(m)->here = t->here;
-    emitter_of(m)->mode = mode_of(job, t);
-    emitter_of(m)->shares_wires = job->traits.shares_wires;
-    emitter_of(m)->distrusts = job->traits.distrusts;
-    emitter_of(m)->outliner = job->traits.outliner;
-    emitter_of(m)->link = job->link;
-    checks_of(m)->simulation = t->simulation;
-    checks_of(m)->is_tracing = t->is_tracing;
-    arena_of(m)->disabled = t->disabled;
-    emitter_of(m)->is_profiling = t->sites != NULL;
-    if (t->may_extrapolate && !m->team) m->exact_steps = job->limits.exact_steps;
-    pcf_status status = guard_task(m, job, t);
-    job->estimate.is_extrapolated |= m->has_extrapolated;
-    t->has_faulted = arena_of(m)->has_faulted;
-    if (!t->dimension) job->has_stopped_at_reveal = ports_of(m)->has_stopped_at_reveal;
-    const bool is_count = !t->here && !t->dimension;
-    if (status != PCF_OK && (is_count || t->is_rehearsing)) job->costs = emitter_of(m)->costs;
-    if (job->may_estimate && t->is_rehearsing && job->has_stopped_at_reveal)
-        status = hand_over_costs(m, job, t) ? PCF_OK : out_of_memory(error);
-    pcf_dismiss_crew(m);
-    pcf_machine_free(m);
-    return status;
 }
 
 static pcf_status missing_input(const pcf_parameter *parameter, pcf_error *error) {
@@ -425,7 +213,7 @@ pcf_status pcf_job_apply_bound(pcf_job *job, uint32_t parameter, uint32_t dimens
     else if (t.dimension->function == PCF_NONE)
         t.bound = t.dimension->count;
     else
-        PCF_TRY(run_task(job, &t, error));
+        PCF_TRY(pcf_do_task(job, &t, error));
     if (t.bound < 0 || t.bound > PCF_MAX_OBJECT_BYTES ||
         shape->size * (uint64_t)t.bound > PCF_MAX_OBJECT_BYTES)
         return pcf_fail(error, PCF_BAD_INPUT, "the bound '%s' of '%s' is %" PRId64 ", which %s",
@@ -471,7 +259,7 @@ pcf_status pcf_job_count_clients(pcf_job *job, uint32_t *count, pcf_error *error
 
 // Finds the sizes, and checks the inputs that `here` must give.
 static pcf_status prepare(pcf_job *job, pcf_parties here, pcf_error *error) {
-    drop_outputs(job);
+    pcf_drop_outputs(job);
     job->costs = (pcf_costs){0};
     job->has_stopped_at_reveal = job->withholds_outputs = false;
     if (here && !job->parcels && (pcf_has_state(job->program) || pcf_has_clients(job->program)))
@@ -500,12 +288,12 @@ static pcf_status prepare(pcf_job *job, pcf_parties here, pcf_error *error) {
     return PCF_OK;
 }
 
-static pcf_status run_entry(pcf_job *job, task *t, pcf_error *error) {
+pcf_status pcf_run_entry(pcf_job *job, task *t, pcf_error *error) {
     t->parameter_count = job->program->parameter_count;
     pcf_status status = t->is_tracing ? PCF_OK : prepare(job, t->here, error);
-    if (status == PCF_OK) status = run_task(job, t, error);
+    if (status == PCF_OK) status = pcf_do_task(job, t, error);
     // Wiping them now would take time that the peer could measure.
-    if (status != PCF_OK && !job->withholds_outputs) drop_outputs(job);
+    if (status != PCF_OK && !job->withholds_outputs) pcf_drop_outputs(job);
     return status;
 }
 
@@ -516,112 +304,31 @@ pcf_status pcf_job_run(pcf_job *job, pcf_parties here, const pcf_backend *backen
                         "under malicious security, a pcf_backend needs recall");
     if (job->traits.outliner && !job->is_gates_only && backend->words && !backend->perform)
         return pcf_fail(error, PCF_BAD_INPUT, "a protocol that has outline needs perform");
-    return run_entry(job, &(task){.backend = backend, .here = here}, error);
-}
-
-pcf_status pcf_job_replay(pcf_job *job, uint32_t worker, const pcf_backend *backend,
-                          pcf_error *error) {
-    job->team.warn = NULL; // the count has said it all
-    const bool stops = job->estimate.stops_at_reveal;
-    if (worker == 0)
-        return (stops ? pcf_job_rehearse : pcf_job_run)(job, PCF_PARTY_NOBODY, backend, error);
-    PCF_TRY(run_entry(
-        job, &(task){.replayed = worker, .replaying = backend, .is_rehearsing = stops}, error));
-    return pcf_worker_finish(&job->workers[worker], error);
+    return pcf_run_entry(job, &(task){.backend = backend, .here = here}, error);
 }
 
 pcf_status pcf_job_rehearse(pcf_job *job, pcf_parties here, const pcf_backend *backend,
                             pcf_error *error) {
     pcf_status status =
-        run_entry(job, &(task){.backend = backend, .here = here, .is_rehearsing = true}, error);
-    drop_outputs(job);
+        pcf_run_entry(job, &(task){.backend = backend, .here = here, .is_rehearsing = true}, error);
+    pcf_drop_outputs(job);
     return job->has_stopped_at_reveal ? PCF_OK : status;
 }
 
 pcf_status pcf_job_wire(pcf_job *job, const pcf_backend *backend, const pcf_wiring *wiring,
                         pcf_error *error) {
-    return run_entry(job, &(task){.backend = backend, .wiring = wiring}, error);
-}
-
-static bool has_samples(const pcf_job *job) {
-    const pcf_program *program = job->program;
-    for (uint32_t i = 0; i < program->parameter_count; i++)
-        if (!job->inputs[i].is_set && pcf_job_needs_input(job, i)) return false;
-    return !pcf_has_state(program) && !pcf_has_clients(program);
-}
-
-// SplitMix64: nothing is secret in a count, and it should come out the same each time.
-static pcf_status draw_for_count(void *state, uint8_t *out, size_t size, pcf_error *error) {
-    (void)error;
-    for (size_t i = 0; i < size; i++) {
-        uint64_t z = *(uint64_t *)state += UINT64_C(0x9e3779b97f4a7c15);
-        z = (z ^ z >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-        out[i] = (uint8_t)((z ^ z >> 27) * UINT64_C(0x94d049bb133111eb) >> 56);
-    }
-    return PCF_OK;
-}
-
-static pcf_status count_on_samples(pcf_job *job, const task *count, pcf_error *error) {
-    pcf_backend clear;
-    PCF_TRY(pcf_clear_backend_new(&clear, job->traits.distrusts, error));
-    simulation s;
-    uint64_t generator = 0;
-    const pcf_host host = job->host;
-    job->host = (pcf_host){.state = &generator, .random = draw_for_count};
-    task t = {.backend = &clear,
-              .here = PCF_PARTY_BOTH,
-              .simulation = &s,
-              .sites = count->sites,
-              .site_count = count->site_count};
-    pcf_status status =
-        pcf_simulation_start(&s, job->program) ? run_entry(job, &t, error) : out_of_memory(error);
-    job->host = host;
-    job->estimate = (pcf_estimate){.uses_samples = true};
-    drop_outputs(job);
-    pcf_simulation_free(&s);
-    pcf_clear_backend_free(&clear);
-    return status;
-}
-
-// The rounds of shared wires, and the chunks of malicious security, do not add up by iteration.
-static pcf_status run_count(pcf_job *job, task *t, pcf_error *error) {
-    job->estimate = (pcf_estimate){0};
-    t->is_rehearsing = job->may_estimate;
-    t->may_extrapolate = job->may_estimate && !job->traits.shares_wires && !job->traits.distrusts &&
-                         !job->limits.steps;
-    PCF_TRY(run_entry(job, t, error));
-    job->estimate.stops_at_reveal = job->has_stopped_at_reveal;
-    if (!job->has_stopped_at_reveal || t->disabled || !has_samples(job)) return PCF_OK;
-    if (t->sites) {
-        free(*t->sites);
-        *t->sites = NULL;
-    }
-    return count_on_samples(job, t, error);
-}
-
-pcf_status pcf_job_count(pcf_job *job, pcf_error *error) {
-    return pcf_job_count_without(job, 0, error);
-}
-
-pcf_status pcf_job_count_without(pcf_job *job, unsigned optimisations, pcf_error *error) {
-    return run_count(job, &(task){.disabled = optimisations}, error);
-}
-
-pcf_status pcf_job_profile(pcf_job *job, pcf_site **sites, size_t *count, pcf_error *error) {
-    *sites = NULL;
-    *count = 0;
-    return run_count(job, &(task){.sites = sites, .site_count = count}, error);
+    return pcf_run_entry(job, &(task){.backend = backend, .wiring = wiring}, error);
 }
 
 static pcf_status simulate(pcf_job *job, const pcf_backend *clear, simulation *s,
                            pcf_error *error) {
     task gates = {.backend = clear, .here = PCF_PARTY_BOTH, .simulation = s};
-    pcf_status status = run_entry(job, &gates, error);
+    pcf_status status = pcf_run_entry(job, &gates, error);
     // The trace goes no further than a fault, but after a refusal it might never end.
     if (status != PCF_OK && !gates.has_faulted) return status;
     s->has_stopped = status != PCF_OK;
-    PCF_TRY(run_entry(job, &(task){.here = PCF_PARTY_BOTH, .simulation = s, .is_tracing = true},
-                      error));
+    PCF_TRY(pcf_run_entry(job, &(task){.here = PCF_PARTY_BOTH, .simulation = s, .is_tracing = true},
+                          error));
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "interpreter/rows/quicksort.h"
 
+#include "interpreter/base/scramble.h"
 #include "interpreter/io/readahead.h"
 #include "interpreter/rows/shuffle.h"
 #include "interpreter/wires/tally.h"
@@ -20,13 +21,6 @@ int64_t pcf_quicksort_price(const machine *m, const rows *r, const packing *p) {
            (5 * length / 2 - 4) * pcf_round_trip_price(m);
 }
 
-// With no party here, this stands in for a row's key. The shuffle makes any order as likely.
-static uint64_t likely_key(uint64_t row) {
-    for (int round = 0; round < 3; round++)
-        row = (row ^ row >> 29) * UINT64_C(0xbf58476d1ce4e5b9) + 1;
-    return row;
-}
-
 // Compares each row with its part's pivot, all in one round trip. Returns how many there were.
 static size_t compare_level(machine *m, const sorting *s) {
     size_t count = 0;
@@ -35,9 +29,9 @@ static size_t compare_level(machine *m, const sorting *s) {
             pivot = place;
             continue;
         }
+        // With no party here there are no keys. The shuffle makes any order as likely.
         if (!emitter_of(m)->here)
-            set_bit_at(s->outcomes, count,
-                       likely_key(s->order[place]) < likely_key(s->order[pivot]));
+            set_bit_at(s->outcomes, count, scrambled(s->order[place]) < scrambled(s->order[pivot]));
         s->comparisons[count++] = pcf_precedes(&s->table, s->order[place], s->order[pivot]);
         safe_point(m);
     }
