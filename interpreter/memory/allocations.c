@@ -7,6 +7,7 @@
 #include "interpreter/memory/bytes.h"
 #include "interpreter/memory/exposure.h"
 #include "interpreter/memory/store.h"
+#include "interpreter/memory/tenants.h"
 #include "interpreter/memory/tracking.h"
 #include "interpreter/values/select.h"
 
@@ -99,22 +100,40 @@ void pcf_free(machine *m, datum address) {
 }
 
 // Room is kept for growth, so that an array that grows or shrinks by steps is seldom copied.
+static datum copy_of(machine *m, const pointer *p, const object *o, uint64_t size,
+                     uint32_t location) {
+    uint64_t capacity = o && size > o->size ? MIN(2 * (uint64_t)o->size, PCF_MAX_OBJECT_BYTES) : 0;
+    datum moved = pcf_allocate_object(m, OBJECT_HEAP, size, MAX(size, capacity), location);
+    if (!moved.value) return moved;
+    object *copy = live_object(m, moved.value);
+    copy->is_resized = is_under_secret(m);
+    FOR_TARGETS(t, p) {
+        object *from = live_object(m, t->root);
+        pcf_move_if(m, copy, storage_of(m, from), MIN(copy->size, from->size), t->guard);
+    }
+    return moved;
+}
+
+static datum tenant_after(machine *m, listed_object old, uint64_t size, uint32_t location) {
+    datum moved = pcf_allocate_object(m, OBJECT_HEAP, size, 0, location);
+    if (moved.value) pcf_move_in(m, live_object(m, moved.value), old);
+    return moved;
+}
+
 datum pcf_reallocate(machine *m, datum address, uint64_t size, uint32_t location) {
     const pointer *p = allocations_at(m, address);
     bool is_certain = p->target_count == 1 && p->targets[0].guard == 1;
     object *o = is_certain ? live_object(m, p->targets[0].root) : NULL;
-    if (o && !o->freed && !o->input && !is_watched(m, o) && size <= o->capacity &&
-        size >= o->capacity / 4) {
+    bool is_step = o && !o->input && size <= o->capacity && size >= o->capacity / 4;
+    if (is_step && !o->freed && !is_watched(m, o)) {
         if (size < o->size)
             pcf_fill(m, &(reach){o, (uint32_t)size, NULL}, word_datum(0), o->size - (uint32_t)size);
         pcf_renew_object(m, o, (uint32_t)size, location);
         return address_of(o);
     }
-    uint64_t capacity = o && size > o->size ? MIN(2 * (uint64_t)o->size, PCF_MAX_OBJECT_BYTES) : 0;
-    datum moved = pcf_allocate_object(m, OBJECT_HEAP, size, MAX(size, capacity), location);
-    if (!moved.value) return moved;
-    FOR_TARGETS(t, p)
-    pcf_move_if(m, live_object(m, moved.value), live_object(m, t->root), t->guard);
-    free_allocations(m, p);
+    bool shares = o && is_under_secret(m) && (o->storage || (is_step && o->is_resized));
+    datum moved =
+        shares ? tenant_after(m, listing_of(o), size, location) : copy_of(m, p, o, size, location);
+    if (moved.value) free_allocations(m, p);
     return moved;
 }

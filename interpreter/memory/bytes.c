@@ -208,8 +208,7 @@ void pcf_move(machine *m, object *to, uint32_t to_offset, object *from, uint32_t
     }
 }
 
-void pcf_move_if(machine *m, object *to, object *from, pcf_bit condition) {
-    uint32_t size = MIN(to->size, from->size);
+void pcf_move_if(machine *m, object *to, object *from, uint32_t size, pcf_bit condition) {
     if (condition == 1) {
         pcf_move(m, to, 0, from, 0, size);
         return;

@@ -24,8 +24,8 @@ void pcf_store(machine *m, object *o, uint32_t offset, datum d, uint32_t width);
 void pcf_move(machine *m, object *to, uint32_t to_offset, object *from, uint32_t from_offset,
               uint32_t size);
 
-// Gives `to` the bytes of `from` if `condition` holds, as far as both go. It has safe points.
-void pcf_move_if(machine *m, object *to, object *from, pcf_bit condition);
+// Gives `to` the first bytes of `from` if `condition` holds. It has safe points.
+void pcf_move_if(machine *m, object *to, object *from, uint32_t size, pcf_bit condition);
 
 void pcf_take_snapshot(machine *m, object *o, uint32_t offset, snapshot *out);
 void pcf_restore_snapshot(machine *m, object *o, uint32_t offset, const snapshot *s);

@@ -7,4 +7,7 @@
 // Makes one of equal allocations that may have been freed, and that only this pointer leads to.
 void pcf_fuse_allocations(machine *m, pointer *p);
 
+// The same for the tenants of one storage alone. That moves no bytes, and has no safe points.
+void pcf_fuse_tenants(machine *m, pointer *p);
+
 #endif

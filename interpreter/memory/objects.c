@@ -43,10 +43,6 @@ static uint8_t *map_zeros(machine *m, size_t size) {
     return bytes;
 }
 
-static size_t padded_size(uint64_t size) {
-    return (size + GRANULE_BYTES - 1) / GRANULE_BYTES * GRANULE_BYTES;
-}
-
 void pcf_place_object(machine *m, object *o, uint64_t address) {
     size_t scope = open_scope(m);
     assign_value(m, &o->root, pcf_root_region(m, address, o->serial, o->kind == OBJECT_HEAP));
@@ -154,6 +150,8 @@ void pcf_end_object(machine *m, object *o) {
     pcf_deallocate(m, o->exposed_members.items);
     release(m, o->root);
     release(m, o->freed);
+    release(m, o->storage);
+    release(m, o->length);
     *ARRAY_ADD(m, store_of(m)->ended) = object_number(o->address);
     *o = (object){.generation = (uint8_t)(o->generation + 1)};
 }

@@ -34,6 +34,7 @@ typedef struct object {
     uint32_t capacity;     // that it can grow to
     uint8_t kind, generation;
     bool is_retired;
+    bool is_resized;                 // realloc made it under a secret condition
     bool is_lent;                    // to a hosted function, by the machine that called it
     bool is_exposed;                 // the program has read its address as a number
     bool is_mixed;                   // and has combined that with another object's
@@ -50,6 +51,8 @@ typedef struct object {
     page_source *input; // null unless its pages are fetched
     const char *name;   // or null
     uint32_t location;  // of the instruction that made it, or PCF_NONE
+    value *storage;     // its root, if this is a tenant: see tenants.h
+    value *length;      // a secret, at most `size`, if it stands for several tenants; or null
 } object;
 
 // An object that may since have ended.
@@ -76,6 +79,10 @@ static inline pcf_bit freed_bit(const object *o) {
 
 static inline bool is_inside(const object *o, int64_t offset, uint64_t size) {
     return (uint64_t)offset <= o->size && size <= o->size - (uint64_t)offset;
+}
+
+static inline size_t padded_size(uint64_t size) {
+    return (size + GRANULE_BYTES - 1) / GRANULE_BYTES * GRANULE_BYTES;
 }
 
 static inline uint32_t page_count(const object *o) {

@@ -2,6 +2,7 @@
 // that a search through an array ends with one index and not with a target for each element.
 #include "interpreter/memory/pointer_choice.h"
 
+#include "interpreter/memory/fusion.h"
 #include "interpreter/memory/pointer.h"
 #include "interpreter/memory/store.h"
 #include "interpreter/values/select.h"
@@ -143,10 +144,16 @@ static void absorb_target(machine *m, value *v, target t) {
     add_target(v, t);
 }
 
+// The pointer that a loop's exits gather is not accessed meanwhile, so it is fused here.
+static const pointer *arm_of(machine *m, datum d) {
+    if (!is_word(d) && is_pointer(d)) pcf_fuse_tenants(m, pointer_of(d.value));
+    return pointer_of(pcf_targets(m, d));
+}
+
 datum pcf_pointer_select(machine *m, pcf_bit condition, datum if_set, datum if_clear) {
     if (same_datum(if_set, if_clear)) return if_set;
-    const pointer *arms[] = {pointer_of(pcf_targets(m, if_set)), NULL};
-    arms[1] = pointer_of(pcf_targets(m, if_clear));
+    const pointer *arms[] = {arm_of(m, if_set), NULL};
+    arms[1] = arm_of(m, if_clear);
     value *chosen = pcf_new_pointer(m, arms[0]->target_count + arms[1]->target_count);
     pcf_select_bits(m, condition, repeated(&arms[0]->strayed), repeated(&arms[1]->strayed), 1,
                     &pointer_of(chosen)->strayed);

@@ -3,6 +3,7 @@
 #include "interpreter/memory/exposure.h"
 #include "interpreter/memory/pointer.h"
 #include "interpreter/memory/store.h"
+#include "interpreter/memory/tenants.h"
 #include "interpreter/values/divide.h"
 #include "interpreter/values/select.h"
 #include "interpreter/values/sum.h"
@@ -89,7 +90,7 @@ datum pcf_pointer_index(machine *m, datum base, value *index, int64_t stride, ui
 static pcf_bit has_left_confines(machine *m, target *t) {
     const object *o = live_object(m, t->root);
     if (!o || (t->subscript_count == 0 && !is_held_to_member(t))) return 0;
-    return pcf_confine_bytes(m, t, 1, o->size);
+    return pcf_confine_to_object(m, t, 1, o);
 }
 
 // A struct that is laid over a member may run past its end, and a flexible one always does.
@@ -191,6 +192,12 @@ uint64_t pcf_pointer_span(machine *m, datum d, datum length) {
     return (uint64_t)MIN(longest, span);
 }
 
+static value *taken_to_be_in(machine *m, value *number, range r) {
+    value *v = new_value(m, r);
+    pcf_copy_bits(m, value_datum(number), range_width(r), v->bits);
+    return pcf_seal(v);
+}
+
 // `constant` plus the subscripts from the `first`th on, if that is from `low` to `high`. Otherwise
 // it is anything: no byte is then read without a fault.
 static value *offset_within(machine *m, const target *t, uint32_t first, int128 constant,
@@ -201,10 +208,8 @@ static value *offset_within(machine *m, const target *t, uint32_t first, int128 
         high = MIN(high, greatest - t->offset + constant);
     }
     if (low >= high) return pcf_integer(m, (int64_t)MAX(high, 0));
-    value *v = new_value(m, range_between(low, high));
-    uint32_t width = range_width(v->range);
-    pcf_copy_bits(m, value_datum(pcf_offset_value(m, t, first, constant, width)), width, v->bits);
-    return pcf_seal(v);
+    range r = range_between(low, high);
+    return taken_to_be_in(m, pcf_offset_value(m, t, first, constant, range_width(r)), r);
 }
 
 static value *room_in_row(machine *m, const target *t, uint32_t object_size) {
@@ -223,6 +228,16 @@ static value *room_in_row(machine *m, const target *t, uint32_t object_size) {
     return pcf_sum(m, size, 1, pcf_divide(m, position, size, true), -1, 64);
 }
 
+// A string at or past a secret end keeps its room, and so faults.
+static value *cut_to_length(machine *m, value *room, const target *t, const object *o) {
+    if (!o->length || room->range.high <= 1) return room;
+    value *left = pcf_sum(m, o->length, 1, pcf_offset_value(m, t, 0, t->offset, 32), -1, 32);
+    datum beyond = datum_of(pcf_sum(m, left, 1, pcf_integer(m, 1), -1, 32), 32);
+    pcf_bit is_shorter = pcf_less(m, beyond, datum_of(room, 32), false, 32);
+    value *shorter = taken_to_be_in(m, left, range_between(1, room->range.high));
+    return pcf_select_values(m, is_shorter, shorter, room, 64);
+}
+
 static value *room_in_target(machine *m, target t, const object *o) {
     if (t.confines.row_size != 0) return room_in_row(m, &t, o->size);
     // A public step may leave a member, and then only the object's end counts.
@@ -238,7 +253,7 @@ static value *room_in_target(machine *m, target t, const object *o) {
     if (t.confines.member_size != 0) size = MIN(size, t.confines.member_size);
     if (size <= 0) return pcf_integer(m, 1);
     value *used = offset_within(m, &t, t.outer_count, t.offset - start, 0, size - 1);
-    return pcf_sum(m, pcf_integer(m, (int64_t)size), 1, used, -1, 64);
+    return cut_to_length(m, pcf_sum(m, pcf_integer(m, (int64_t)size), 1, used, -1, 64), &t, o);
 }
 
 value *pcf_pointer_room(machine *m, datum d) {

@@ -3,6 +3,7 @@
 #include "interpreter/base/places.h"
 #include "interpreter/memory/exposure.h"
 #include "interpreter/memory/store.h"
+#include "interpreter/memory/tenants.h"
 #include "interpreter/memory/tracking.h"
 #include "interpreter/wires/tally.h"
 
@@ -79,18 +80,21 @@ static bool reach_publicly(machine *m, const pointer *p, uint64_t size, bool wri
         return false;
     }
     pcf_add_fault(m, freed_bit(o));
-    *out = (reach){o, (uint32_t)t->offset, NULL};
+    pcf_add_fault(m, pcf_passes_length(m, t, size, o));
+    *out = (reach){storage_of(m, o), (uint32_t)t->offset, NULL};
     return true;
 }
 
 // Secret pointers
 
-// Whether an access would fault if `t` were chosen. Unless that is certain, `t` is cut down.
+// Whether an access would fault if `t` were chosen. Unless that is certain, `t` is cut down,
+// and leads to where its bytes are.
 static pcf_bit target_faults(machine *m, target *t, uint64_t size, bool writes) {
     const object *o = live_object(m, t->root);
     if (!o || (writes && o->kind == OBJECT_CONSTANT)) return 1;
     if (is_held_to_member(t)) note_confinement(m);
-    pcf_bit is_outside = pcf_confine_bytes(m, t, size, o->size);
+    pcf_bit is_outside = pcf_confine_to_object(m, t, size, o);
+    if (o->storage) t->root = o->storage;
     return or_gate(m, is_outside, pcf_bit_on_path(m, freed_bit(o)));
 }
 

@@ -18,7 +18,7 @@ typedef struct store {
     value *nowhere;               // the root of pointers into no object
     uint64_t serial, choices;
     bool is_guest; // of a hosted function, where what is lent keeps its lender's addresses
-    bool has_exposed_members;
+    bool has_exposed_members, has_tenants;
     bool has_shown_addresses; // so the results may depend on where objects lie
 
     ARRAY(journal *) journals; // of the waiting paths, by arrival

@@ -1,6 +1,7 @@
 #include "interpreter/rows/rows.h"
 
 #include "interpreter/memory/bytes.h"
+#include "interpreter/memory/tenants.h"
 #include "interpreter/wires/known.h"
 #include "interpreter/wires/tally.h"
 
@@ -16,6 +17,8 @@ bool pcf_find_stretch(machine *m, datum address, datum count, datum size, byte_u
     if (!found->object)
         found->object =
             pcf_reach_tracked(m, address, 0, count.word * size.word, use, &found->start);
+    if (!found->object)
+        found->object = pcf_reach_tenant(m, address, count.word * size.word, &found->start);
     return found->object && count.word * size.word > 0;
 }
 

@@ -1,6 +1,7 @@
 #include "interpreter/run/loans.h"
 
 #include "interpreter/memory/bytes.h"
+#include "interpreter/memory/tenants.h"
 #include "interpreter/memory/tracking.h"
 #include "interpreter/wires/known.h"
 #include "interpreter/wires/numbers.h"
@@ -223,6 +224,7 @@ static void follow_links(machine *m, const claim *c, uint32_t offset, datum d) {
 
 static void follow_claim(machine *m, claim c) {
     object *o = object_numbered(m, c.object);
+    pcf_move_out(m, o);
     pcf_note_use(m, o, c.start, c.end - c.start,
                  c.view && c.view->is_writable ? USE_UPDATE : USE_READ);
     bool seeks_functions = m->hosting->calls_pointer;

@@ -5,6 +5,7 @@
 // iterations. It may also go on while it could still be walking over the data that its tests read.
 #include "interpreter/run/progress.h"
 
+#include "interpreter/memory/tenants.h"
 #include "interpreter/run/machine.h"
 
 enum {
@@ -182,9 +183,9 @@ bool pcf_has_only_idle_guards(machine *m, loop *l, const instruction *repeat) {
     for (size_t i = 0; i < c->function->register_count + c->constants.count; i++) {
         if (!is_read[i]) continue;
         datum d = m->places[i];
-        const object *o = is_region(d.value) ? live_object(m, d.value) : NULL;
+        object *o = is_region(d.value) ? live_object(m, d.value) : NULL;
         l->guards_digest = (l->guards_digest * DIGEST_FACTOR + d.word) * DIGEST_FACTOR;
-        if (o) l->guards_digest += o->version;
+        if (o) l->guards_digest += storage_of(m, o)->version;
     }
     pcf_deallocate(m, is_read);
     return l->guards_digest == before;

@@ -1,6 +1,7 @@
 #include "interpreter/workers/snapshot.h"
 
 #include "interpreter/io/ports.h"
+#include "interpreter/memory/tenants.h"
 
 // Other threads read it, so nothing in it leads into the machine's memory.
 typedef struct frozen {
@@ -85,6 +86,7 @@ static bool needs_storing(const object *o, uint32_t page) {
 
 static void freeze_object(machine *m, writer *w, frozen *f, object *o) {
     thaw(m, f);
+    pcf_move_out(m, o);
     f->serial = o->serial;
     f->version = o->version;
     f->entry =

@@ -102,6 +102,51 @@ class Costs(ProgramTest):
         expected = sum(i if i % 1000 else 7 for i in range(n))
         self.assertEqual(self.outputs("--sim", n=n, x=7), {"return": expected})
 
+    def test_an_array_that_is_resized_until_a_secret_break_costs_the_same_for_each_item(self):
+        grow = "if (x[i] == 0) break; v->p = realloc(v->p, (i + 1) * sizeof *v->p); v->p[i] = x[i];"
+        shrink = "if (x[n - 1 - i] == 0) break; v->p = realloc(v->p, (2 * n - i) * sizeof *v->p);"
+        for place in ("&(Vector){0}", "calloc(1, sizeof *v)"):
+            self.compile(
+                "typedef struct { int *p, count; } Vector;"
+                "PCF_TO_BOTH int f(PCF_PUBLIC int n, PCF_ALICE const int x[n], PCF_BOB int k) {"
+                f" Vector *v = {place}; int sum = 0;"
+                f" for (int i = 0; i < n; i++) {{ {grow} v->count = i + 1; }}"
+                "  for (int i = 0; i < n; i++) if (i < v->count) sum += v->p[i];"
+                f" for (int i = 0; i < n; i++) {{ {shrink} }}"
+                "  return sum + v->p[k]; }"
+            )
+            small, large = (self.outputs("--count", "--gates-only", n=n) for n in (500, 5000))
+            for cost in ("and_gates", "xor_gates"):
+                self.assertLess(large[cost], 11 * small[cost], (place, cost))
+            x = [*range(1, 4001), 0, *[1] * 999]
+            outputs = self.outputs("--sim", "--max-memory=64", n=5000, x=x, k=3999)
+            self.assertEqual(outputs, {"return": sum(range(4001)) + 4000})
+
+    def test_an_array_that_a_secret_cut_short_ends_there(self):
+        self.compile(
+            "void f(PCF_ALICE int a, PCF_BOB int b, PCF_TO_BOTH int out[3]) { char *p = NULL;"
+            "  for (int i = 0; i < 20; i++) { p = realloc(p, i + 1), p[i] = 7; if (i == a) break; }"
+            "  out[0] = strlen(p), out[1] = strlen(p + b);"
+            "  for (int i = 20; i > 0; i--) { p = realloc(p, i); if (i == b) break; }"
+            "  p = realloc(p, 30); for (int i = 0; i < 30; i++) out[2] += p[i]; }"
+        )
+        for a, b in ((9, 4), (9, 9), (14, 1), (19, 12)):
+            expected = {"out": [a + 1, a + 1 - b, 7 * b]}
+            self.assertEqual(self.outputs("--sim", a=a, b=b), expected)
+        self.assert_withheld(self.run_in("--local", a=9, b=10), "fault on secrets")
+
+    def test_the_last_size_of_such_an_array_can_go_to_its_owners_function(self):
+        self.compile(
+            "PCF_AT_ALICE int sum(const int *p) { int s = 0;"
+            "  for (int i = 0; p && i < 20; i++) s += p[i]; return s; }"
+            "PCF_TO_BOTH int f(PCF_ALICE int a) { int *p = NULL;"
+            "  for (int i = 0; i < 20; i++) { if (i == a) { free(p), p = NULL; break; }"
+            "    p = realloc(p, (i + 1) * sizeof *p), p[i] = i; }"
+            "  return sum(p); }"
+        )
+        self.assertEqual(self.outputs("--sim", a=99), {"return": 190})
+        self.assertEqual(self.outputs("--sim", a=9), {"return": 0})
+
     def test_a_path_that_has_certainly_faulted_ends(self):
         self.compile(
             "PCF_TO_BOTH int f(PCF_ALICE uint8_t x) { int marks[4] = {0}, k = 0;"

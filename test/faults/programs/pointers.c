@@ -399,6 +399,63 @@ ENTRY(chosen_allocation_resized) {
     return p[0] + p[b]; // HERE
 }
 
+// From 1 to 12 bytes, as `a` says. `*fourth` is where it was when it had 4.
+static char *grown_until(long a, char **fourth) {
+    char *p = NULL;
+    for (int i = 0; i < 12; i++) {
+        p = realloc(p, i + 1);
+        p[i] = (char)(i + 1);
+        if (i == 3) *fourth = p;
+        if (i + 1 == a) break;
+    }
+    return p;
+}
+
+// GIVES (1, 0) (4, 3) (7, 2) (7, 6) (11, 10) (12, 11)
+// FAULTS (1, 1) (6, 6) (7, 7) (7, -1) (11, 11) (12, 12) (7, 1 << 32)
+ENTRY(grown_until_a_secret) {
+    char *fourth, *p = grown_until(a, &fourth);
+    p[b] += 20; // HERE
+    const long sum = p[b] + 100 * p[0];
+    free(p);
+    return sum;
+}
+
+// GIVES (8, 0) (9, 0) (12, 0) (7, 1)
+// FAULTS (7, 0) (6, 0) (2, 0)
+ENTRY(grown_and_read_at_a_public_index) {
+    char *fourth, *p = grown_until(a, &fourth);
+    return b ? p[6] : p[7]; // HERE
+}
+
+// GIVES (4, 1) (9, 0)
+// FAULTS (5, 1) (12, 1)
+ENTRY(grown_and_read_where_it_was) {
+    char *fourth = NULL, *p = grown_until(a, &fourth);
+    return b ? fourth[0] : p[0]; // HERE
+}
+
+// GIVES (7, 0) (7, 8)
+// FAULTS (7, 7) (10, 10)
+ENTRY(grown_and_freed) {
+    char *fourth, *p = grown_until(a, &fourth);
+    if (a == b) free(p);
+    return p[0]; // HERE
+}
+
+// GIVES (5, 9) (9, 9) (12, 3) (6, 6)
+ENTRY(grown_and_resized_again) {
+    char *fourth, *p = grown_until(a, &fourth);
+    long sum = 0;
+    for (int size = 14; size > 2; size--) {
+        p = realloc(p, size);
+        if (size <= a) sum = 3 * sum + p[size - 1]++;
+        if (size == b) break;
+    }
+    for (int i = 0; i < 14; i++) sum = i < a && i < b ? 3 * sum + p[i] : sum;
+    return sum;
+}
+
 static int *local_of(long a) {
     int own = (int)a, *p = &own;
     return p;

@@ -18,6 +18,7 @@ class MemoryMaker(IdiomMaker):
             self.string_call: 0.7,
             self.large_array: 0.5,
             self.replaced_allocation: 0.3,
+            self.resized_allocation: 0.3,
         }
         return self.attempt(weights)
 
@@ -101,6 +102,19 @@ class MemoryMaker(IdiomMaker):
                 self.emit(self.pick("", "", "if ((bits >> i & 15) == 6) break;"))
                 self.emit(f"q[{self.pick(0, 'i & 1', 'bits >> 9 & 1')}] += i;")
             return self.emit("g_trace += q[0] + 256 * q[1]; free(q);")
+
+    def resized_allocation(self):
+        if self.scope.repeats > 2:
+            return None
+        size = self.pick("2 + i", "12 - i", "4 + i % 3 + i / 2")
+        with self.block():
+            self.emit(f"uint8_t *q = calloc(2, 1), n = 2; uint64_t bits = {self.leaf()};")
+            with self.block(f"for (int i = 0; i < {self.pick(6, 9)}; i++)"):
+                self.emit("if ((bits >> i & 7) == 6) break;")
+                self.emit(f"q = realloc(q, {size});")
+                self.emit(f"for (int k = 2; k < {size}; k++) q[k] = k < n ? q[k] : bits >> k;")
+                self.emit(f"n = {size}, q[{self.pick(0, 'n - 1', 'bits >> 9 & 1')}] += i;")
+            return self.emit("g_trace += q[0] + 256 * q[n - 1]; free(q);")
 
     def large_array(self):
         """It stays in scope, with many dimensions or many elements."""
