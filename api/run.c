@@ -238,9 +238,10 @@ pcf_status pcf_instance_run_local(pcf_instance *instance, const pcf_protocol *pr
     return end_run(instance, conclude_alone(instance, status, error), &alice, error);
 }
 
-// A plan's figures are those of a single worker.
+// A plan's figures are those of a single worker, and take no account of --max-exact-steps.
 static bool has_figures(const pcf_instance *self, const pcf_plan *plan) {
-    return pcf_chosen(plan)->ending == PCF_COUNTED && !pcf_has_workers(self);
+    return pcf_chosen(plan)->ending == PCF_COUNTED && !pcf_has_workers(self) &&
+           !plan->is_extrapolated;
 }
 
 // Completes what has been predicted for each worker, as Alice's.

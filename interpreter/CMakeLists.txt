@@ -31,6 +31,7 @@ target_sources(pcf_interpreter PRIVATE
     memory/tracking.c
     workers/borrowing.c workers/letters.c workers/report.c workers/snapshot.c
     base/places.c screening/fact.c screening/screening.c screening/sketch.c
-    run/extrapolation.c run/horizon.c
+    run/extrapolation.c run/horizon.c run/sample.c run/sighting.c run/stand_ins.c run/stretch.c
+    run/sweep.c
     run/share.c turns.c)
 target_link_libraries(pcf_interpreter PUBLIC pcf_format pcf_gadgets m)

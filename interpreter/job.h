@@ -142,6 +142,13 @@ PCF_MUST_CHECK pcf_status pcf_job_count(pcf_job *job, pcf_error *error);
 // of this.
 void pcf_job_allow_estimates(pcf_job *job);
 
+// From now on a long count may extrapolate, at the default limit. So it does the same on any host.
+void pcf_job_extrapolate_by_default(pcf_job *job);
+
+// While it has one, a replay or a rehearsal with nobody here extrapolates as a count does. The
+// meter is not copied, and null removes it.
+void pcf_job_set_meter(pcf_job *job, const pcf_meter *meter);
+
 // Of the last count.
 pcf_estimate pcf_job_estimate(const pcf_job *job);
 

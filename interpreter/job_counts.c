@@ -7,7 +7,23 @@
 #include <stdlib.h>
 
 void pcf_job_allow_estimates(pcf_job *job) {
-    job->may_estimate = true;
+    job->may_estimate = job->may_extrapolate = true;
+}
+
+void pcf_job_extrapolate_by_default(pcf_job *job) {
+    job->may_extrapolate = true;
+    job->limits.exact_steps = pcf_default_limits().exact_steps;
+}
+
+void pcf_job_set_meter(pcf_job *job, const pcf_meter *meter) {
+    job->meter = meter;
+}
+
+uint64_t pcf_exact_steps(const pcf_job *job, const task *t, uint32_t workers) {
+    const bool only_measures =
+        !t->here && !t->dimension && (job->meter || !(t->backend || t->replaying));
+    if (!job->may_extrapolate || job->limits.steps || !only_measures) return 0;
+    return (job->limits.exact_steps + workers - 1) / workers;
 }
 
 pcf_estimate pcf_job_estimate(const pcf_job *job) {
@@ -51,12 +67,9 @@ static pcf_status count_on_samples(pcf_job *job, const task *count, pcf_error *e
     return status;
 }
 
-// The rounds of shared wires, and the chunks of malicious security, do not add up by iteration.
 static pcf_status run_count(pcf_job *job, task *t, pcf_error *error) {
     job->estimate = (pcf_estimate){0};
     t->is_rehearsing = job->may_estimate;
-    t->may_extrapolate = job->may_estimate && !job->traits.shares_wires && !job->traits.distrusts &&
-                         !job->limits.steps;
     PCF_TRY(pcf_run_entry(job, t, error));
     job->estimate.stops_at_reveal = job->has_stopped_at_reveal;
     if (!job->has_stopped_at_reveal || t->disabled || !has_samples(job)) return PCF_OK;

@@ -8,6 +8,7 @@
 #include "interpreter/io/verdict.h"
 #include "interpreter/run/execute.h"
 #include "interpreter/run/machine.h"
+#include "interpreter/run/stand_ins.h"
 #include "interpreter/run/workers.h"
 #include "interpreter/turns.h"
 
@@ -74,6 +75,7 @@ static void perform_task(machine *m, pcf_job *job, task *t) {
     pcf_save_state(m, all);
     pcf_bit has_faulted = pcf_open_checks_for(m, pcf_all_recipients(job->program));
     make_outputs(m, job);
+    pcf_sample_outputs(m, all, has_faulted);
     pcf_open_outputs(m, all, has_faulted);
     if (!hand_over_costs(m, job, t)) pcf_out_of_memory(m);
     job->withholds_outputs = ports_of(m)->withholds;
@@ -125,9 +127,12 @@ pcf_status pcf_do_task(pcf_job *job, task *t, pcf_error *error) {
     checks_of(m)->is_tracing = t->is_tracing;
     arena_of(m)->disabled = t->disabled;
     emitter_of(m)->is_profiling = t->sites != NULL;
-    if (t->may_extrapolate && !m->team) m->exact_steps = job->limits.exact_steps;
+    m->exact_steps = pcf_exact_steps(job, t, m->team ? team.count : 1);
+    m->meter = t->backend ? job->meter : NULL;
     pcf_status status = guard_task(m, job, t);
     job->estimate.is_extrapolated |= m->has_extrapolated;
+    for (uint32_t i = 1; m->team && m->exact_steps && i < team.count; i++)
+        job->estimate.is_extrapolated |= job->workers[i].has_extrapolated;
     t->has_faulted = arena_of(m)->has_faulted;
     if (!t->dimension) job->has_stopped_at_reveal = ports_of(m)->has_stopped_at_reveal;
     const bool is_count = !t->here && !t->dimension;

@@ -20,7 +20,8 @@ struct pcf_job {
     pcf_team team;
     pcf_worker *workers; // by number, if they have taken turns
     pcf_estimate estimate;
-    bool may_estimate;
+    const pcf_meter *meter;
+    bool may_estimate, may_extrapolate;
     bool is_gates_only;
     bool has_one_client;
     bool has_stopped_at_reveal;
@@ -39,7 +40,6 @@ typedef struct task {
     pcf_parties here;
     simulation *simulation;
     bool is_tracing, is_rehearsing;
-    bool may_extrapolate;
     unsigned disabled;
     pcf_site **sites; // where to leave a profile, or null
     size_t *site_count;
@@ -67,6 +67,9 @@ PCF_MUST_CHECK pcf_status pcf_run_entry(pcf_job *job, task *t, pcf_error *error)
 
 // job_task.c
 PCF_MUST_CHECK pcf_status pcf_do_task(pcf_job *job, task *t, pcf_error *error);
+
+// job_counts.c: the steps of one worker before it may extrapolate, or 0 if it never may.
+uint64_t pcf_exact_steps(const pcf_job *job, const task *t, uint32_t workers);
 
 // job_workers.c: makes the workers who take turns when the team has no crew.
 PCF_MUST_CHECK pcf_status pcf_seat_workers(pcf_job *job, const task *t, pcf_error *error);

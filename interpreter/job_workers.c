@@ -14,7 +14,9 @@ pcf_status pcf_seat_workers(pcf_job *job, const task *t, pcf_error *error) {
                                        .host = job->host,
                                        .backend = i == t->replayed ? t->replaying : NULL,
                                        .outliner = job->traits.outliner,
-                                       .simulation = t->simulation};
+                                       .simulation = t->simulation,
+                                       .exact_steps = pcf_exact_steps(job, t, job->team.count),
+                                       .meter = i == t->replayed ? job->meter : NULL};
     return PCF_OK;
 }
 

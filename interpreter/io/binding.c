@@ -83,7 +83,7 @@ void pcf_bind_all_inputs(machine *m) {
 
 // All its wires are about to be needed.
 void pcf_bind_output(machine *m, object *o) {
-    if (!emitter_of(m)->distrusts || !o->input) return;
+    if (!emitter_of(m)->distrusts || !o->input || !o->input->owner) return;
     o->input->keeps_all = true;
     for (uint32_t page = 0; (uint64_t)page * PAGE_BYTES < o->size; page++)
         pcf_granule(m, o, page * PAGE_BYTES);

@@ -34,7 +34,8 @@ typedef struct secret_input {
     // Only if a party might cheat: see binding.h. For each page that has entered, 1 + the number of
     // its first bit among its owner's.
     uint64_t *entries;
-    bool is_bound; // no page is left to enter before a reveal
+    bool is_bound;     // no page is left to enter before a reveal
+    bool *is_left_out; // by page, of an output that a count only samples; otherwise null
     uint8_t page_states[];
 } secret_input;
 

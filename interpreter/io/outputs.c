@@ -152,7 +152,15 @@ static void hand_to_wiring(machine *m, uint32_t parameter, opening *out) {
     out->bits.count = 0;
 }
 
-static void open_to(machine *m, pcf_parties recipients, placed_parameters all, pcf_bit is_hidden) {
+static void gather_output(machine *m, opening *out, uint32_t type, size_t size) {
+    const bool *is_left_out = out->object->input ? input_of(out->object)->is_left_out : NULL;
+    const size_t step = is_left_out ? PAGE_BYTES : size;
+    for (size_t at = 0; at < size; at += step)
+        if (!is_left_out || !is_left_out[at / PAGE_BYTES])
+            pcf_visit_scalars(m, type, at, MIN(at + step, size), gather_scalar, out);
+}
+
+void pcf_open_to(machine *m, pcf_parties recipients, placed_parameters all, pcf_bit is_hidden) {
     const pcf_program *program = program_of(m);
     uint8_t **masks = (uint8_t **)pcf_allocate(m, program->parameter_count * sizeof *masks);
     opening out = {.is_hidden = is_hidden};
@@ -162,7 +170,7 @@ static void open_to(machine *m, pcf_parties recipients, placed_parameters all, p
         out.start = pcf_parameter_is_open(&program->parameters[i]) ? OPEN_WORD_BYTES : 0;
         out.image = all.images[i];
         out.is_secret = masks[i] = out.image ? pcf_allocate(m, all.sizes[i]) : NULL;
-        pcf_visit_scalars(m, program->parameters[i].type, 0, all.sizes[i], gather_scalar, &out);
+        gather_output(m, &out, program->parameters[i].type, all.sizes[i]);
         if (ports_of(m)->wiring) hand_to_wiring(m, i, &out);
     }
 
@@ -186,9 +194,9 @@ void pcf_open_outputs(machine *m, placed_parameters all, pcf_bit has_faulted) {
             pcf_bind_output(m, object_at(m, all.addresses[i]));
     pcf_answer_clients(m, all, has_faulted);
     // What Bob alone learns goes first, as it needs no answer from him.
-    open_to(m, PCF_PARTY_BOB, all, has_faulted);
-    open_to(m, PCF_PARTY_BOTH, all, has_faulted);
-    open_to(m, PCF_PARTY_ALICE, all, has_faulted);
+    pcf_open_to(m, PCF_PARTY_BOB, all, has_faulted);
+    pcf_open_to(m, PCF_PARTY_BOTH, all, has_faulted);
+    pcf_open_to(m, PCF_PARTY_ALICE, all, has_faulted);
     pcf_open_fault(m, pcf_all_recipients(program_of(m)), has_faulted);
     pcf_end_readahead(m);
     pcf_flush(m); // so that every gate counted has been run

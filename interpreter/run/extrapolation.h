@@ -1,17 +1,14 @@
 // Lets a long count skip the iterations of a loop that cost the same. No other run does.
 //
-// A loop is watched for two iterations, which tells how many more are alike (horizon.h). Some of
-// those are measured. Then a multiple of them is skipped: their costs are added, counters move on,
-// and sums get the range that they would have had. A loop within is skipped in the same way
-// meanwhile.
+// A loop is watched for two iterations, which tells how many more are alike (horizon.h). Most of
+// those are then skipped (stretch.h). A loop within is skipped in the same way meanwhile.
 #ifndef PCF_INTERPRETER_RUN_EXTRAPOLATION_H
 #define PCF_INTERPRETER_RUN_EXTRAPOLATION_H
 
 #include "interpreter/run/machine.h"
 
 static inline bool may_extrapolate(const machine *m) {
-    const pcf_costs *costs = &emitter_of(m)->costs;
-    return costs->instructions + costs->values > m->exact_steps;
+    return pcf_count_steps(&emitter_of(m)->costs, emitter_of(m)->shares_wires) > m->exact_steps;
 }
 
 // Runs a `repeat`, and gives the next instruction.

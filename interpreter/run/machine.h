@@ -37,6 +37,8 @@ struct machine {
 
     uint64_t exact_steps;                // 0 unless it may extrapolate: see extrapolation.h
     struct extrapolation *extrapolation; // null until then
+    struct stand_ins *stand_ins;         // null until some are put off: see stand_ins.h
+    const pcf_meter *meter;              // the backend's, or null
     bool is_watching, has_extrapolated;
 
     const struct pcf_team *team; // null unless this is the leader of several workers

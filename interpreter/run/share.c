@@ -39,6 +39,9 @@ static void adopt_settings(machine *m, const pcf_worker *worker, const order_hea
     checks_of(m)->simulation = worker->simulation;
     checks_of(m)->faults.is_share = true;
     ports_of(m)->host = worker->host;
+    const uint64_t steps = pcf_count_steps(&worker->costs, e->shares_wires);
+    if (worker->exact_steps) m->exact_steps = MAX(worker->exact_steps, steps + 1) - steps;
+    m->meter = worker->meter;
     m->alarm = worker->alarm;
     m->interrupt = pcf_heeded_interrupt();
 }
@@ -99,6 +102,7 @@ pcf_status pcf_worker_run(pcf_worker *worker, pcf_letter order, pcf_letter *repo
     emitter *e = emitter_of(m);
     e->costs.peak_wires = MAX(e->wires.tags.count, 1) - 1;
     pcf_add_costs(&worker->costs, &e->costs);
+    worker->has_extrapolated |= m->has_extrapolated;
     worker->bob_spoke_last = e->bob_spoke_last;
     worker->reserved_wires = e->window.reserved_wires;
     pcf_end_borrowing(&s.borrowing);

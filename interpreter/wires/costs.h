@@ -2,6 +2,7 @@
 #ifndef PCF_INTERPRETER_WIRES_COSTS_H
 #define PCF_INTERPRETER_WIRES_COSTS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct pcf_costs {
@@ -35,6 +36,22 @@ typedef struct pcf_costs {
     uint64_t encrypted_bits; // in products of matrices: the left factor's, for each multiplication
     uint64_t fingerprint;    // of every window's size and wires, which parties in step agree on
 } pcf_costs;
+
+// In proportion to the time that a count takes. Tables are read row by row, and shared wires are
+// measured gate by gate.
+static inline uint64_t pcf_count_steps(const pcf_costs *costs, bool shares_wires) {
+    const uint64_t gates = shares_wires ? costs->and_gates + costs->xor_gates : 0;
+    return costs->instructions + costs->values + costs->recalled_bits / 2 +
+           (costs->alice_table_bits + costs->bob_table_bits + gates) / 16;
+}
+
+enum { PCF_METER_COUNTERS = 5 };
+
+// What a backend that only measures has added up, and that does not follow from the costs. A count
+// that skips iterations raises these as it does the costs.
+typedef struct pcf_meter {
+    uint64_t *counters[PCF_METER_COUNTERS];
+} pcf_meter;
 
 // Why work that might have been something cheaper was left to gates.
 typedef enum pcf_gate_reason {

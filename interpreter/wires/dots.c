@@ -215,6 +215,7 @@ void pcf_settle_dots(machine *m) {
     settle(m, indexes, count, all->open_terms);
     pcf_deallocate(m, indexes);
     all->open_terms = 0;
+    all->settlements++;
     clear_if_idle(all);
 }
 

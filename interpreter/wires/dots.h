@@ -59,6 +59,7 @@ typedef struct dots {
     ARRAY(uint32_t) read;    // dots
     ARRAY(uint32_t) listed;  // factors
     size_t open_terms, read_terms, kept_bits;
+    uint64_t settlements; // of all the open ones
     bool windows_may_differ;
 
     // Products wait only once transfers have sent enough that encryption might have paid.

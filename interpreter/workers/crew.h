@@ -65,6 +65,8 @@ typedef struct pcf_worker {
     pcf_outliner *outliner;        // as in pcf_traits
     const pcf_error *alarm;        // or null
     struct simulation *simulation; // or null
+    uint64_t exact_steps;          // of all its shares, or 0 unless it may extrapolate
+    const pcf_meter *meter;        // or null
     pcf_status (*fetch)(void *state, pcf_letter request, pcf_letter *answer, pcf_error *error);
     void *state;
 
@@ -72,7 +74,7 @@ typedef struct pcf_worker {
     pcf_costs costs;
     uint64_t fetched_bytes; // of the leader's memory
     uint32_t reserved_wires;
-    bool bob_spoke_last;
+    bool bob_spoke_last, has_extrapolated;
 } pcf_worker;
 
 // Runs a share. One that goes wrong in the same way at both parties is only reported, so that the

@@ -2,6 +2,7 @@
 // measures both sources of transfers.
 #include "runtime/session/plan.h"
 
+#include "interpreter/base/integers.h"
 #include "runtime/backends/gmw/predict.h"
 #include "runtime/backends/protocol.h"
 #include "runtime/session/link.h"
@@ -48,6 +49,18 @@ static pcf_count_ending ending_of(const pcf_job *job, pcf_status status) {
     return status == PCF_OK ? PCF_COUNTED : PCF_COUNT_FAILED;
 }
 
+// A count that extrapolates takes about as long as its exact steps do.
+static void note_count(pcf_plan *plan, const pcf_job *job, const pcf_protocol *protocol) {
+    const pcf_costs costs = pcf_job_costs(job);
+    const uint64_t steps = pcf_count_steps(&costs, protocol->shares_wires);
+    const uint64_t exact_steps = pcf_default_limits().exact_steps;
+    const uint64_t time = pcf_time_count(protocol, &costs);
+    const bool is_extrapolated = pcf_job_estimate(job).is_extrapolated;
+    plan->counting_time +=
+        is_extrapolated ? (uint64_t)((uint128)time * exact_steps / MAX(steps, exact_steps)) : time;
+    plan->is_extrapolated |= is_extrapolated;
+}
+
 static void count_garbling(pcf_plan *plan, pcf_job *job) {
     pcf_candidate *self = &plan->candidates[0];
     pcf_fit_job(job, self->protocol);
@@ -56,7 +69,7 @@ static void count_garbling(pcf_plan *plan, pcf_job *job) {
     self->traffic = pcf_predict_from_totals(self->protocol, &self->costs, pcf_job_link(job));
     pcf_add_choices(&self->traffic);
     self->time = pcf_time_run(self->protocol, &self->costs, &self->traffic, pcf_job_link(job));
-    plan->counting_time += pcf_time_count(self->protocol, &self->costs);
+    note_count(plan, job, self->protocol);
 }
 
 // Whether gmw would win back twice the time of counting it, if its gates and transfers were free.
@@ -106,7 +119,9 @@ static void count_sharing(pcf_plan *plan, pcf_job *job, uint64_t time_to_beat) {
                  .time_to_beat = time_to_beat};
     const pcf_backend backend = pcf_dry_run_begin(&self.dry_run, stop_if_lost, &self);
     pcf_fit_job(job, self.runners[0].protocol);
+    pcf_job_set_meter(job, &self.dry_run.meter);
     const pcf_status status = pcf_job_rehearse(job, PCF_PARTY_NOBODY, &backend, &(pcf_error){0});
+    pcf_job_set_meter(job, NULL);
     const pcf_costs costs = pcf_job_costs(job);
     time_runners(&self, &costs);
     pcf_dry_run_end(&self.dry_run);
@@ -114,13 +129,14 @@ static void count_sharing(pcf_plan *plan, pcf_job *job, uint64_t time_to_beat) {
         self.runners[i].costs = costs;
         self.runners[i].ending = self.is_lost ? PCF_COUNTED_TO_LOSS : ending_of(job, status);
     }
-    plan->counting_time += pcf_time_count(self.runners[0].protocol, &costs);
+    note_count(plan, job, self.runners[0].protocol);
 }
 
 // What follows a pcf_reveal may be of any depth. So garbling is kept for such a program, but the
 // part before it does choose between gmw's transfers.
 static void count_candidates(pcf_plan *plan, pcf_job *job) {
     const pcf_candidate *first = &plan->candidates[0];
+    pcf_job_extrapolate_by_default(job);
     if (first->protocol->shares_wires) {
         count_sharing(plan, job, UINT64_MAX);
     } else {

@@ -34,6 +34,7 @@ typedef struct pcf_plan {
     pcf_candidate candidates[PCF_MAX_CANDIDATES];
     size_t count, chosen;
     uint64_t counting_time; // predicted, in microseconds
+    bool is_extrapolated;   // some of the figures
 } pcf_plan;
 
 // Whether there is more than one candidate. `given` is null if the backend is to be chosen too.

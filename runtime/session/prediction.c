@@ -1,5 +1,6 @@
 #include "runtime/session/prediction.h"
 
+#include "runtime/backends/gmw/predict.h"
 #include "runtime/backends/protocol.h"
 #include "runtime/session/handshake.h"
 #include "runtime/session/link.h"
@@ -98,6 +99,20 @@ static pcf_status ask(const pcf_protocol *protocol, const pcf_workload *workload
     return PCF_OK;
 }
 
+// A protocol's own `predict` has no meter to give, and so gets every call.
+static pcf_status extrapolate_gmw(const pcf_protocol *protocol, replayed run,
+                                  const pcf_workload *workload, pcf_traffic *traffic,
+                                  pcf_error *error) {
+    pcf_dry_run dry_run;
+    const pcf_backend backend = pcf_dry_run_begin(&dry_run, NULL, NULL);
+    pcf_job_set_meter(run.job, &dry_run.meter);
+    const pcf_status status = replay(&run, &backend, error);
+    pcf_job_set_meter(run.job, NULL);
+    *traffic = pcf_dry_run_traffic(&dry_run, pcf_uses_ferret(protocol), workload);
+    pcf_dry_run_end(&dry_run);
+    return status;
+}
+
 // Only the leader's hello has the link.
 pcf_status pcf_predict(const pcf_protocol *protocol, pcf_job *job, uint32_t worker,
                        const pcf_costs *costs, pcf_traffic *traffic, pcf_error *error) {
@@ -109,8 +124,12 @@ pcf_status pcf_predict(const pcf_protocol *protocol, pcf_job *job, uint32_t work
     pcf_workload workload = pcf_workload_of(costs);
     workload.replay = replay;
     workload.state = &(replayed){job, worker};
-    return ask(protocol, &workload, worker == 0 ? pcf_job_link(job) : (pcf_link_speed){0}, traffic,
-               error);
+    const pcf_link_speed link = worker == 0 ? pcf_job_link(job) : (pcf_link_speed){0};
+    if (!pcf_job_estimate(job).is_extrapolated || !pcf_with_ferret(protocol))
+        return ask(protocol, &workload, link, traffic, error);
+    PCF_TRY(extrapolate_gmw(protocol, (replayed){job, worker}, &workload, traffic, error));
+    pcf_add_framing(traffic, link);
+    return PCF_OK;
 }
 
 static pcf_status decline_replay(void *state, const pcf_backend *backend, pcf_error *error) {

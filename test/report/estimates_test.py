@@ -9,16 +9,11 @@ from pathlib import Path
 
 BIN = Path(os.environ["PCF_BIN"]).resolve()
 SOON = "--max-exact-steps 1000"
-HEAD = """#include <pcf.h>
-#include <stdint.h>
-#include <string.h>
-typedef struct { uint32_t id; char name[4]; uint16_t born; } row;
-PCF_TO_BOTH uint32_t f(PCF_PUBLIC int n, PCF_ALICE const row a[n], PCF_BOB const row b[n]) {
-    uint32_t c = 0;
-"""
 ALIKE = "(a[i].id == b[j].id) + (a[i].born == b[j].born) + !memcmp(a[i].name, b[j].name, 4) > 1"
 ALL = "for (int i = 0; i < n; i++)"
-PAIRS = f"{ALL} for (int j = 0; j < n; j++) if ({ALIKE}) c++;"
+EACH = "for (int j = 0; j < n; j++)"
+ALL_PAIRS = f"{ALL} {EACH}"
+PAIRS = f"{ALL_PAIRS} if ({ALIKE}) c++;"
 LIGHT, HEAVY = "c += a[i].born == b[i].born;", "c += a[i].id / (b[i].id | 1) == 3;"
 
 REVEALS = """#include <pcf.h>
@@ -27,6 +22,19 @@ PCF_TO_BOTH unsigned f(PCF_ALICE unsigned a, PCF_BOB unsigned b) {
     for (unsigned i = 0; i < turns; i++) a = a / (b | 1) ^ b;
     return a;
 }"""
+
+
+def program(body, outputs=""):
+    return f"""#include <pcf.h>
+#include <stdint.h>
+#include <string.h>
+typedef struct {{ uint32_t id; char name[4]; uint16_t born; }} row;
+PCF_TO_BOTH uint32_t f(PCF_PUBLIC int n, PCF_ALICE const row a[n], PCF_BOB const row b[n]
+                       {outputs}) {{
+    uint32_t c = 0;
+    {body}
+    return c;
+}}"""
 
 
 class Estimates(unittest.TestCase):
@@ -55,15 +63,21 @@ class Estimates(unittest.TestCase):
             self.assertIn(words, (self.folder / name).read_text())
         return json.loads((self.folder / "r.json").read_text())
 
-    def compare(self, body, n, extrapolates=True, flags="", within=0.02):
+    def compare(self, body, n, extrapolates=True, flags="", within=0.02, outputs=""):
         """Returns both counts."""
-        self.compile(f"{HEAD}{body} return c; }}")
+        self.compile(program(body, outputs))
         exact, soon = (self.count(f"--set n={n} {flags} {more}") for more in ("", SOON))
         self.assertNotIn("extrapolated", exact)
         self.assertEqual(soon.get("extrapolated", False), extrapolates, body)
         self.assertEqual("extrapolated" in self.told, extrapolates)
-        error = abs(soon["and_gates"] / exact["and_gates"] - 1)
-        self.assertLessEqual(error, within * extrapolates, body)
+        if not extrapolates:
+            self.assertEqual(soon | {"seconds": 0}, exact | {"seconds": 0})
+        ands, trips = exact["and_gates"], exact["round_trips"]
+        self.assertAlmostEqual(soon["and_gates"], ands, delta=within * ands + 100, msg=body)
+        self.assertAlmostEqual(soon["round_trips"], trips, delta=0.05 * trips + 15, msg=body)
+        kinds, alike = soon["bytes_by_kind"], exact["bytes_by_kind"]
+        error = sum(abs(kinds[kind] - alike[kind]) for kind in alike)
+        self.assertLessEqual(error, max(within, 0.05) * sum(alike.values()), (body, kinds, alike))
         return exact, soon
 
     def test_counts_up_to_a_reveal(self):
@@ -108,6 +122,8 @@ class Estimates(unittest.TestCase):
             exact, soon = self.compare(f"{ALL} {LIGHT}", 30000, flags=flags)
             for name in "alice_input_bits", "bob_input_bits":
                 self.assertAlmostEqual(soon[name] / exact[name], 1, delta=0.03)
+        exact, _ = self.compare(f"{ALL} {LIGHT}", 160000)
+        self.assertGreater(exact["round_trips"], 50)
 
     def test_loops_that_change_course(self):
         inner = "c += a[i].born == b[j].born;"
@@ -135,17 +151,66 @@ class Estimates(unittest.TestCase):
         self.compare(f"uint32_t sum[1] = {{0}}; {ALL} {add} {after}", 9000)
         self.compare(f"static uint32_t sum[2]; sum[a[0].id & 1] = 0; {ALL} {add} {after}", 9000)
 
-    def test_what_cannot_be_multiplied_is_counted(self):
-        array = "static uint16_t t[9000];"
-        for body, flags in [
-            (f"{array} {ALL} t[i] = a[i].born & b[i].born; c = t[a[0].id % n];", ""),
-            (f"{ALL} c += (uint32_t)a[i].born * b[i].born; c = c > 7;", ""),
-            (f"{ALL} {LIGHT}", "--backend gmw"),
+    def test_products_and_tables(self):
+        for body, n in [
+            (f"{ALL_PAIRS} c += a[i].id * b[j].id > 77777;", 300),
+            (f"{ALL_PAIRS} c += (a[i].id ^ b[j].id) * (a[i].id + b[j].id | 1);", 400),
+            (f"{ALL_PAIRS} c += a[(a[i].born ^ b[j].born) & 63].born;", 250),
         ]:
-            self.compare(body, 3000, False, flags)
+            exact, _ = self.compare(body, n)
+            self.assertGreater(
+                exact["bytes_by_kind"]["products"] + exact["bytes_by_kind"]["tables"], 10**6
+            )
+
+    def test_stores_that_move(self):
+        same = "a[i].born == b[j].born"
+        rows = ", PCF_TO_BOTH uint32_t out[n]"
+        cells = ", PCF_TO_BOTH uint32_t out[n][n]"
+        for body, outputs in [
+            (f"{ALL} {{ out[i] = 0; {EACH} out[i] += {same}; }}", rows),
+            (f"{ALL_PAIRS} out[j] += {same};", rows),
+            (f"{ALL_PAIRS} if ({same}) out[n - 1 - i] = 1;", rows),
+            (f"{ALL_PAIRS} out[i][j] = {same};", cells),
+            (f"{ALL_PAIRS} out[j][i] = a[i].id + b[j].id;", cells),
+            # What has been stored costs as much when it is used.
+            (f"uint32_t t[n][n]; {ALL_PAIRS} t[i][j] = {same}; {ALL_PAIRS} c += t[j][i];", ""),
+        ]:
+            self.compare(body, 250, outputs=outputs)
+        large = self.count(f"--set n=10000 {SOON}")
+        self.assertAlmostEqual(large["and_gates"] / 16e8, 1, delta=0.02)
+
+    def test_large_outputs_are_sampled(self):
+        body = f"{ALL_PAIRS} out[i][j] = a[i].born == b[j].born;"
+        self.compile(program(body, ", PCF_TO_BOB _Bool out[n][n]"))
+        costs = self.count(f"--set n=10000 {SOON}")
+        self.assertEqual((costs["and_gates"], costs["bob_output_bits"]), (15 * 10**8, 10**8))
+
+    def test_what_a_store_leaves_alone_still_steers(self):
+        marks = "static struct { uint16_t x, dear, y; } t[9000]; t[7000].dear = t[7001].dear = 1;"
+        store = "t[i].x = a[i].born & b[i].born; t[i].y = a[i].born | b[i].born;"
+        heavy = f"for (int k = 0; k < 50; k++) {HEAVY.replace('[i]', '[k]')}"
+        self.compare(f"{marks} {ALL} {{ {store} if (t[i].dear) {heavy} }} c ^= t[n - 1].x;", 9000)
+
+    def test_other_backends_and_workers(self):
+        self.compare(PAIRS, 500, flags="--backend gmw")
+        self.compare(PAIRS, 200, flags="--security malicious")
+        divided = f"\n#pragma omp parallel for\n{ALL} {EACH} out[i] += {ALIKE};"
+        exact, soon = self.compare(
+            divided, 200, flags="--threads 3", outputs=", PCF_TO_BOTH uint32_t out[n]"
+        )
+        for own, alike in zip(soon["workers"], exact["workers"], strict=True):
+            self.assertAlmostEqual(own["and_gates"] / alike["and_gates"], 1, delta=0.02)
+
+    def test_the_rounds_of_a_deep_loop(self):
+        chain = f"{ALL} c = (c ^ a[i].born) < b[i].born;"
+        exact, _ = self.compare(chain, 150000, flags="--backend gmw")
+        self.assertGreater(exact["round_trips"], 30000)
+
+    def test_what_cannot_be_multiplied_is_counted(self):
+        self.compare(f"static uint8_t t[4]; {ALL} t[b[i].id & 3] ^= a[i].id; c = t[1];", 3000, False)
 
     def test_runs_never_extrapolate(self):
-        self.compile(f"{HEAD} int i = 0; for (int k = 0; k < 9000; k++) {LIGHT} return c; }}")
+        self.compile(program(f"int i = 0; for (int k = 0; k < 9000; k++) {LIGHT}"))
         row = json.dumps([{"id": 1, "name": "", "born": 2}], separators=(",", ":"))
         exact = self.count("--set n=1")["and_gates"]
         for mode in "--sim", "--local", "--local --link 1mbit,1ms":

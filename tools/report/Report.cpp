@@ -68,6 +68,7 @@ Report makeReport(const pcf_module &module, const ReportOptions &options,
     const std::unique_ptr<pcf_site, decltype(&std::free)> owner(sites, std::free);
     if (status != PCF_OK) throw Error(error.message, status);
     report.estimate = pcf_job_estimate(job.get());
+    report.estimate.is_extrapolated |= report.plan.is_extrapolated;
     const pcf_costs costs = pcf_job_costs(job.get());
     report.breakdown = breakDown(probed, {sites, siteCount}, Meter(prices));
     const pcf_traffic traffic = prices.trafficOf(costs);

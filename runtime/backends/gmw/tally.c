@@ -105,6 +105,23 @@ void pcf_tally_layer(pcf_tally *tally, const pcf_layer *layer) {
     tally->gate_bytes += count_swap(tally, pcf_layer_bytes(layer), refills);
 }
 
+// Ferret's refills are far apart, so its transfers are played out: all, or a large part.
+void pcf_tally_skipped(pcf_tally *tally, const pcf_skipped_work *work) {
+    const uint64_t parts = ((work->and_gates + work->choices[0] + work->choices[1]) >> 30) + 1;
+    pcf_tally part = *tally;
+    for (uint64_t left = work->and_gates / parts, size = 0; left > 0; left -= size) {
+        size = pcf_next_lot_size(0, left, 0);
+        count_lot(&part, size);
+    }
+    pcf_tally_transfers(&part, PCF_PARTY_ALICE, work->choices[0] / parts);
+    pcf_tally_transfers(&part, PCF_PARTY_BOB, work->choices[1] / parts);
+    tally->gate_bytes += (part.gate_bytes - tally->gate_bytes) * parts + 2 * work->layer_bytes;
+    tally->transfer_bytes += (part.transfer_bytes - tally->transfer_bytes) * parts;
+    for (size_t i = 0; i < 2; i++)
+        tally->sent[i] +=
+            (part.sent[i] - tally->sent[i]) * parts + work->layer_bytes + work->message_bytes[i];
+}
+
 void pcf_tally_itemize(pcf_tally *tally, const pcf_workload *workload, pcf_traffic *traffic) {
     pcf_add_word_traffic(traffic, workload);
     traffic->bytes_by_kind[PCF_WORK_GATES] = tally->gate_bytes;

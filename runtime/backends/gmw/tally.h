@@ -30,6 +30,15 @@ void pcf_tally_expect(pcf_tally *tally, uint64_t and_count);
 // Counts the layer, and whatever must be made for its triples.
 void pcf_tally_layer(pcf_tally *tally, const pcf_layer *layer);
 
+// What a count has extrapolated, and so not given to the backend.
+typedef struct pcf_skipped_work {
+    uint64_t and_gates, layer_bytes;
+    uint64_t choices[2], message_bytes[2];
+} pcf_skipped_work;
+
+// Counts its bytes, and not its rounds.
+void pcf_tally_skipped(pcf_tally *tally, const pcf_skipped_work *work);
+
 // Sets the round trips and the bytes by kind of the run that has ended, and starts the next.
 void pcf_tally_itemize(pcf_tally *tally, const pcf_workload *workload, pcf_traffic *traffic);
 

@@ -1,0 +1,351 @@
+#include "interpreter/run/stretch.h"
+
+#include "interpreter/memory/bytes.h"
+
+enum {
+    // In instructions.
+    LEAST_SAMPLE = 1 << 12,
+    LARGE_SAMPLE = 1 << 19,
+    SAMPLE_FOR_EACH_CARRIED = 1 << 10,
+    LEAST_SAMPLE_ITERATIONS = 8,
+
+    // A lump may end anywhere in an iteration, so a sample has many of one or the other.
+    FINE_SAMPLE = 32,
+    LEAST_WINDOWS = 4,
+    LONGEST_LUMP = 1 << 26, // in steps, as work that is put off may never be done
+
+    LONG_STREAM = 1 << 19, // in bytes
+    RECENT_STREAMS = 8,
+    // A skip is at most so many times the iterations before it, since wider sums cost more.
+    GROWTH = 16,
+    GROWTH_AFTER_DRIFT = 1,
+    // One part in so many.
+    DRIFT = 100,
+    DRIFT_IN_LUMPS = 20,
+};
+
+// What a loop carries from one iteration to the next, if that changes or has work put off.
+typedef struct carried {
+    listed_object object; // with a serial of 0 for a register
+    uint32_t at, width;   // the offset, or the register
+    int64_t stride;       // of a public number or pointer
+    bool is_secret;
+    range before; // the measuring
+} carried;
+
+// A place in an input that each iteration reads, and that moves.
+typedef struct stream {
+    listed_object object;
+    int64_t at, stride; // just before the stretch
+} stream;
+
+// What is carried
+
+typedef struct carrying {
+    stretch *stretch;
+    carried next;
+} carrying;
+
+static void carry_place(machine *m, void *context, uint32_t at) {
+    carrying *c = context;
+    c->next.at = at;
+    *ARRAY_ADD(m, c->stretch->carried) = c->next;
+}
+
+static void list_carried(machine *m, stretch *s, const edge *e, const two_iterations *seen) {
+    s->carried.count = 0;
+    for (uint32_t i = 0; i < e->count; i++) {
+        const sighting *a = seen->first + i, *b = seen->second + i;
+        if (has_moved(a, b) || b->is_unreduced)
+            *ARRAY_ADD(m, s->carried) =
+                (carried){.at = e->parameters[i],
+                          .width = top_frame(m)->code->function->register_widths[e->parameters[i]],
+                          .stride = (int64_t)((uint64_t)b->low - (uint64_t)a->low),
+                          .is_secret = b->form != FORM_WORD && b->form != FORM_PLACE};
+    }
+    for (const loop_store *store = s->stores.items; store < s->stores.items + s->stores.count;
+         store++) {
+        const bool grows = store->growth.low != 0 || store->growth.high != 0;
+        if (store->stride != 0 || !(grows || store->is_unreduced)) continue;
+        carrying c = {s, {store->places.object, .width = store->places.width, .is_secret = true}};
+        pcf_visit_places(m, &store->places, 0, INT64_MAX, carry_place, &c);
+    }
+}
+
+// A word, if its place has gone.
+static datum carried_datum(machine *m, const carried *c) {
+    if (!c->object.serial) return m->places[c->at];
+    object *o = object_listed(m, c->object);
+    return o && is_inside(o, c->at, bytes_for(c->width)) ? pcf_load(m, o, c->at, c->width)
+                                                         : word_datum(0);
+}
+
+static range range_of_carried(machine *m, const carried *c) {
+    const datum d = carried_datum(m, c);
+    return d.value && !is_opaque(d) ? d.value->range : range_of_width(PCF_MAX_WIDTH, true);
+}
+
+// A short sample must pay for just its own terms of each sum.
+static void settle_carried(machine *m, const stretch *s) {
+    for (size_t i = 0; i < s->carried.count && !s->has_lumps; i++) {
+        const datum d = carried_datum(m, &s->carried.items[i]);
+        m->has_extrapolated = true; // reducing a sum early already changes the count
+        if (d.value && !is_opaque(d)) reduce(m, d.value);
+        close_scope(m, 0);
+    }
+}
+
+static void widen_carried(machine *m, const carried *c, uint64_t times) {
+    const range now = range_of_carried(m, c);
+    if (!is_bounded(now) || !is_bounded(c->before)) return;
+    const growth by = {((int128)now.low - c->before.low) * (int128)times,
+                       ((int128)now.high - c->before.high) * (int128)times};
+    const datum wider = pcf_widened(m, carried_datum(m, c), by, c->width);
+    if (c->object.serial)
+        pcf_store(m, object_listed(m, c->object), c->at, wider, c->width);
+    else
+        assign(m, &m->places[c->at], wider);
+}
+
+static void carry_forward(machine *m, const stretch *s, uint64_t times, uint64_t skipped) {
+    for (const carried *c = s->carried.items; c < s->carried.items + s->carried.count; c++) {
+        if (c->is_secret)
+            widen_carried(m, c, times);
+        else
+            m->places[c->at].word = (m->places[c->at].word + (uint64_t)c->stride * skipped) &
+                                    low_mask(MIN(c->width, 64));
+        close_scope(m, 0);
+    }
+}
+
+// Each gets the range of the last. `done` iterations of the stretch have been run or skipped.
+static void store_stand_ins(machine *m, const stretch *s, uint64_t done, uint64_t skipped) {
+    for (const loop_store *store = s->stores.items; store < s->stores.items + s->stores.count;
+         store++) {
+        sweep places = store->places;
+        object *o = object_listed(m, places.object);
+        places.at += store->stride * (int64_t)done;
+        const int64_t last = pcf_last_place(&places);
+        if (store->stride == 0 || !o || !is_inside(o, last, bytes_for(places.width))) continue;
+        const growth by = {store->growth.low * skipped, store->growth.high * skipped};
+        const datum model =
+            pcf_widened(m, pcf_load(m, o, (uint32_t)last, places.width), by, places.width);
+        places.at += store->stride;
+        pcf_extend_sweep(&places, (axis){store->stride, (int64_t)skipped});
+        pcf_fill_sweep(m, &places, model);
+        close_scope(m, 0);
+    }
+}
+
+// Inputs
+
+static bool has_neighbour(const stretch *w, stream s) {
+    for (size_t i = w->streams.count - MIN(w->streams.count, RECENT_STREAMS); i < w->streams.count;
+         i++) {
+        const stream *other = &w->streams.items[i];
+        if (other->object.serial == s.object.serial && other->stride == s.stride &&
+            magnitude(other->at - s.at) < PAGE_BYTES / 4)
+            return true;
+    }
+    return false;
+}
+
+static void list_streams(machine *m, stretch *s, const two_iterations *seen) {
+    for (size_t i = 0; i < seen->count; i++) {
+        const sighting *a = seen->first + i, *b = seen->second + i;
+        if ((b->role != ROLE_LOADED && b->role != ROLE_COPIED) || !has_moved(a, b)) continue;
+        const stream found = {{b->serial, b->object}, b->low, b->low - a->low};
+        const object *o = object_listed(m, found.object);
+        if (o && o->input && o->input->owner && !has_neighbour(s, found))
+            *ARRAY_ADD(m, s->streams) = found;
+    }
+}
+
+// Pages enter in bursts, as they are read ahead, so a short sample must have none. Its own are
+// fetched first, and those of the skipped iterations really are fetched. A sample that has many
+// pages pays for all, and the others are only marked as read.
+static void fetch_pages(machine *m, const stretch *s, uint64_t from, uint64_t to, bool is_sample) {
+    const int64_t recent_gain = emitter_of(m)->prices.recent_gain;
+    uint64_t step = PAGE_BYTES;
+    for (size_t i = 0; i < s->streams.count; i++)
+        step = MIN(step, MAX(PAGE_BYTES / magnitude(s->streams.items[i].stride), 1));
+    for (uint64_t turn = from; s->streams.count > 0 && turn < to + step; turn += step) {
+        for (const stream *in = s->streams.items; in < s->streams.items + s->streams.count; in++) {
+            object *o = object_listed(m, in->object);
+            const int64_t at = in->at + (int64_t)MIN(turn, to) * in->stride;
+            if (!o || !o->input || !is_inside(o, at, 1)) continue;
+            if (!s->has_lumps && magnitude(in->stride) <= PAGE_BYTES) {
+                pcf_granule(m, o, (uint32_t)at);
+                o->input->is_kept[at / PAGE_BYTES] |= is_sample;
+            } else if (!is_sample) {
+                input_of(o)->page_states[at / PAGE_BYTES] |= PAGE_READ;
+            }
+        }
+        close_scope(m, 0);
+        heed_alarm(m);
+    }
+    if (!is_sample) emitter_of(m)->prices.recent_gain = recent_gain;
+}
+
+// The pages that were on their way have been paid for with the skipped iterations.
+static void drop_readahead(machine *m, stretch *s) {
+    pcf_begin_sample(m, &s->sample);
+    pcf_end_readahead(m);
+    pcf_repeat_sample(m, &s->sample, -1);
+}
+
+// Lumps
+
+uint64_t pcf_lumpy_work(const machine *m) {
+    const emitter *e = emitter_of(m);
+    const pcf_costs *c = &e->costs;
+    return c->alice_choices + c->bob_choices + c->alice_product_bits + c->bob_product_bits +
+           c->encrypted_bits + e->words.dots.open_terms + (e->shares_wires ? c->and_gates : 0);
+}
+
+static lump_mark mark_of(const machine *m) {
+    const emitter *e = emitter_of(m);
+    return (lump_mark){e->window.number, e->words.dots.settlements, e->words.dots.open_terms,
+                       pcf_count_steps(&e->costs, e->shares_wires)};
+}
+
+static void await_lump(machine *m, stretch *s) {
+    s->phase = AWAITING_LUMP;
+    s->has_lumps = true;
+    s->last_lump = mark_of(m);
+}
+
+// While dots pile up, a lump lasts until they have been settled too. Returns its worth in windows,
+// or 0 if it goes on.
+static uint64_t end_lump(machine *m, stretch *s) {
+    const lump_mark now = mark_of(m), last = s->last_lump;
+    const bool has_settled = now.settlements != last.settlements;
+    const bool is_overdue = now.steps - last.steps > LONGEST_LUMP;
+    if (!has_settled && now.open_terms > last.open_terms) s->last_lump.window = now.window;
+    if (!is_overdue && now.window == s->last_lump.window) return 0;
+    s->last_lump = now;
+    return has_settled || is_overdue ? LEAST_WINDOWS : now.window - last.window;
+}
+
+// Measuring
+
+static uint64_t least_sample(const stretch *s, uint64_t iterations) {
+    const uint64_t share = MIN(iterations / 256, LARGE_SAMPLE / s->length);
+    const uint64_t least = MAX(LEAST_SAMPLE, SAMPLE_FOR_EACH_CARRIED * s->carried.count);
+    return MAX(MAX(least / s->length, share), LEAST_SAMPLE_ITERATIONS);
+}
+
+static void start_measuring(machine *m, stretch *s, uint64_t iterations) {
+    const uint64_t least = least_sample(s, iterations), done = iterations - s->start;
+    s->phase = s->end - iterations >= 2 * least ? MEASURING : PASSING;
+    if (s->phase == PASSING) return;
+    s->measured_from = iterations;
+    settle_carried(m, s);
+    for (carried *c = s->carried.items; c < s->carried.items + s->carried.count; c++) {
+        c->before = range_of_carried(m, c);
+        close_scope(m, 0);
+    }
+    if (!s->has_lumps) fetch_pages(m, s, done + 1, done + least + 1, true);
+    s->windows = 0;
+    s->lumpy_work = pcf_lumpy_work(m);
+    pcf_begin_sample(m, &s->sample);
+}
+
+static uint64_t gates_of(const pcf_costs *costs) {
+    return costs->and_gates + costs->private_and_gates;
+}
+
+static void note_drift(stretch *s, uint64_t gates, uint64_t measured) {
+    const int128 now = (int128)gates * s->last_measured, earlier = (int128)s->last_gates * measured;
+    const int128 change = now > earlier ? now - earlier : earlier - now;
+    const bool drifts = change * (s->has_lumps ? DRIFT_IN_LUMPS : DRIFT) > now;
+    s->growth = drifts ? GROWTH_AFTER_DRIFT : GROWTH;
+    s->last_gates = gates;
+    s->last_measured = measured;
+}
+
+static uint64_t skip(machine *m, stretch *s, uint64_t iterations) {
+    const uint64_t measured = iterations - s->measured_from, done = iterations - s->start;
+    settle_carried(m, s);
+    note_drift(s, gates_of(&emitter_of(m)->costs) - gates_of(&s->sample.costs), measured);
+    const uint64_t times =
+        (uint64_t)(MIN(s->end - iterations, (int128)s->growth * iterations) / measured);
+    const uint64_t skipped = times * measured;
+    s->phase = PASSING;
+    if (times == 0) return 0;
+    pcf_repeat_sample(m, &s->sample, (int64_t)times);
+    carry_forward(m, s, times, skipped);
+    store_stand_ins(m, s, done, skipped);
+    fetch_pages(m, s, done + 1, done + skipped, false);
+    if (s->has_lumps && s->streams.count > 0) drop_readahead(m, s);
+    if (s->has_lumps)
+        await_lump(m, s); // as widening has added to this one
+    else
+        start_measuring(m, s, iterations + skipped);
+    return skipped;
+}
+
+static bool is_nested(machine *m, const instruction *repeat) {
+    for (const frame *f = m->frames.items; f < top_frame(m); f++) {
+        const instruction *end = f->code->instructions + f->code->function->instruction_count;
+        for (const instruction *in = f->call; in < end; in++)
+            if (in->opcode == PCF_OP_REPEAT && in->edges->start <= f->call) return true;
+    }
+    return repeat->args[1] > 1;
+}
+
+bool pcf_begin_stretch(machine *m, stretch *s, const instruction *repeat,
+                       const two_iterations *seen, horizon h) {
+    s->carried.count = s->streams.count = 0;
+    if (h.iterations <= 2 * least_sample(s, s->start)) return false;
+    s->end = s->start + h.iterations - 1; // the last is run, to give every register its value
+    s->phase = PASSING;
+    // A later pass would pay again for the inputs that a skip had paid for.
+    if (h.reads_new_input && is_nested(m, repeat)) return true;
+    list_carried(m, s, repeat->edges, seen);
+    if (h.reads_new_input) list_streams(m, s, seen);
+    for (size_t i = 0; i < seen->count; i++) s->has_lumps |= seen->second[i].has_products;
+    for (size_t i = 0; i < s->streams.count; i++) // its round trips follow the windows
+        s->has_lumps |= h.iterations > LONG_STREAM / magnitude(s->streams.items[i].stride);
+    s->is_second_try = false;
+    s->last_gates = s->last_measured = 0;
+    if (s->has_lumps)
+        await_lump(m, s);
+    else
+        start_measuring(m, s, s->start);
+    return true;
+}
+
+static uint64_t continue_in_lumps(machine *m, stretch *s, uint64_t iterations) {
+    const uint64_t windows = end_lump(m, s);
+    if (windows == 0) return 0;
+    if (s->phase == AWAITING_LUMP) {
+        start_measuring(m, s, iterations);
+        return 0;
+    }
+    s->windows += windows;
+    const uint64_t measured = iterations - s->measured_from;
+    const bool is_enough = measured >= least_sample(s, s->measured_from) &&
+                           s->windows >= LEAST_WINDOWS && MAX(measured, s->windows) >= FINE_SAMPLE;
+    return is_enough ? skip(m, s, iterations) : 0;
+}
+
+// In a short sample these have most likely come by chance.
+static uint64_t count_rarities(const pcf_costs *costs) {
+    return costs->waits + costs->recalls;
+}
+
+uint64_t pcf_continue_stretch(machine *m, stretch *s, uint64_t iterations) {
+    if (s->phase == PASSING) return 0;
+    if (s->has_lumps) return continue_in_lumps(m, s, iterations);
+    if (iterations < s->measured_from + least_sample(s, s->measured_from)) return 0;
+    if (pcf_lumpy_work(m) != s->lumpy_work) {
+        await_lump(m, s);
+        return 0;
+    }
+    s->is_second_try = !s->is_second_try &&
+                       count_rarities(&emitter_of(m)->costs) != count_rarities(&s->sample.costs);
+    if (!s->is_second_try) return skip(m, s, iterations);
+    start_measuring(m, s, iterations);
+    return 0;
+}
