@@ -1,5 +1,6 @@
 // No result may depend on where the shares begin, so each kind of variable is treated thus:
 //   - a counter is each share's own, and all of them end with the plain loop's last value;
+//   - limits and steps are fixed before the loop;
 //   - a `private` one is new, and zero, in each iteration;
 //   - a `firstprivate` or `lastprivate` one is a single copy that all shares use. If one reads what
 //     an earlier one wrote there, the interpreter runs it again, as for any other memory;
@@ -80,6 +81,7 @@ public:
         const Variables ownCounters = declaredIn(&outermost);
         if (outermost.getInit() != nullptr) before.push_back(outermost.getInit());
         outermost.setInit(nullptr);
+        fixControl(ownCounters);
         guardBody();
         for (VarDecl *counter : llvm::ArrayRef(counters.getArrayRef()).take_front(nest.size()))
             if (counter == counters.front() || !ownCounters.contains(counter))
@@ -199,10 +201,6 @@ private:
             if (control.contains(variable))
                 refuse("its body may change '" + variable->getNameAsString() +
                        "', which decides its iterations");
-        for (const ReducedItem &item : reduced)
-            if (const VarDecl *other = findDependent(nest.back()->getBody(), *item.variable, fresh))
-                refuse("it sets '" + other->getNameAsString() + "' by the running value of '" +
-                       item.variable->getNameAsString() + "', of which a share has only a part");
         Variables named;
         addNamed(nest.back()->getBody(), named);
         for (const VarDecl *variable : named)
@@ -267,6 +265,34 @@ private:
     }
 
     // Marking the loop
+
+    // As OpenMP says, limits and steps are worked out once. So every share finds the same.
+    void fixControl(const Variables &ownCounters) {
+        Variables moving = counters;
+        moving.set_union(ownCounters);
+        for (ForStmt *loop : nest) {
+            for (Stmt *part : {loop->getInit(), static_cast<Stmt *>(loop->getCond()),
+                               static_cast<Stmt *>(loop->getInc())})
+                if (part != nullptr) fixOperands(*part, moving);
+        }
+    }
+
+    void fixOperands(Stmt &code, const Variables &moving) {
+        for (Stmt *&operand : code.children()) {
+            auto *value = llvm::dyn_cast_or_null<Expr>(operand);
+            if (value == nullptr || llvm::isa<UnaryExprOrTypeTraitExpr>(value) ||
+                value->isEvaluatable(ast))
+                continue;
+            Variables named;
+            addNamed(value, named);
+            if (!value->isPRValue() || !value->getType()->isScalarType() ||
+                llvm::any_of(named, [&](VarDecl *variable) { return moving.contains(variable); }))
+                fixOperands(*value, moving);
+            else
+                operand =
+                    valueOf(declare(before, *counters.front(), opaque(value->getType()), value));
+        }
+    }
 
     void guardBody() {
         ForStmt &loop = *nest.back();
@@ -355,36 +381,25 @@ private:
         const QualType type = variable->getType().getNonReferenceType();
         const auto [offset, bytes] = measure(item);
         ReducedShape shape = type->isArrayType() ? ReducedShape::Array : ReducedShape::Scalar;
-        if (!item.steps.empty()) shape = ReducedShape::Section;
         Expr *address =
             type->isPointerType() ? valueOf(variable) : build.addressOf(build.use(variable));
+        Expr *partial = marker("__pcf_partial", ast.VoidPtrTy, {word(index)});
+        if (!item.steps.empty()) {
+            shape = ReducedShape::Section;
+            address = moved(address, BO_Add, offset);
+            partial = moved(partial, BO_Sub, offset);
+        }
         before.push_back(
             marker("__pcf_reduction", ast.VoidTy,
-                   {build.cast(moved(address, BO_Add, offset), ast.VoidPtrTy, CK_BitCast), bytes,
+                   {build.cast(address, ast.VoidPtrTy, CK_BitCast), bytes,
                     word(static_cast<unsigned>(item.combiner)), word(ast.getIntWidth(item.element)),
                     word(ast.getTypeSizeInChars(item.element).getQuantity()),
                     word(item.element->isSignedIntegerOrEnumerationType() ? 1 : 0),
-                    word(static_cast<unsigned>(shape))}));
-        const auto partial = [&] { return marker("__pcf_partial", ast.VoidPtrTy, {word(index)}); };
-
-        VarDecl *own = nullptr;
-        if (type->isPointerType()) {
-            own = declareLike(first, *variable,
-                              build.cast(moved(partial(), BO_Sub, offset), type, CK_BitCast));
-        } else if (type->isArrayType()) {
-            own = declare(first, *variable, ast.getLValueReferenceType(opaque(type)),
-                          build.dereference(moved(partial(), BO_Sub, offset), type));
-        } else {
-            // Where it does no harm, all start from the variable, whose range may be narrow.
-            const bool countsOnce = llvm::is_contained(
-                {Combiner::Add, Combiner::Multiply, Combiner::Xor}, item.combiner);
-            own = declareLike(first, *variable,
-                              countsOnce
-                                  ? build.load(build.dereference(partial(), type))
-                                  : valueOf(declareLike(before, *variable, valueOf(variable))));
-            last.push_back(
-                build.binary(BO_Assign, build.dereference(partial(), type), valueOf(own)));
-        }
+                    word(static_cast<unsigned>(shape)), build.text(variable->getName())}));
+        VarDecl *own = type->isPointerType()
+                           ? declareLike(first, *variable, build.cast(partial, type, CK_BitCast))
+                           : declare(first, *variable, ast.getLValueReferenceType(opaque(type)),
+                                     build.dereference(partial, type));
         rebind(body, *item.variable, *own);
     }
 

@@ -20,56 +20,6 @@ Stmt *targetOf(Stmt &code) {
     return sets ? *code.child_begin() : nullptr;
 }
 
-// What decides whether the statement's other parts run, or null.
-Stmt *conditionOf(Stmt &code) {
-    if (auto *branch = llvm::dyn_cast<IfStmt>(&code)) return branch->getCond();
-    if (auto *choice = llvm::dyn_cast<ConditionalOperator>(&code)) return choice->getCond();
-    if (auto *choice = llvm::dyn_cast<SwitchStmt>(&code)) return choice->getCond();
-    if (auto *loop = llvm::dyn_cast<WhileStmt>(&code)) return loop->getCond();
-    if (auto *loop = llvm::dyn_cast<ForStmt>(&code)) return loop->getCond();
-    auto *logic = llvm::dyn_cast<BinaryOperator>(&code);
-    return logic != nullptr && logic->isLogicalOp() ? logic->getLHS() : nullptr;
-}
-
-// Follows a value through the code in the order written.
-class DependentFinder {
-public:
-    DependentFinder(VarDecl &source, Variables temporaries) : allowed(std::move(temporaries)) {
-        allowed.insert(&source);
-        reached.insert(&source);
-    }
-
-    const VarDecl *find(Stmt *code, bool isSteered) {
-        if (code == nullptr) return nullptr;
-        Stmt *condition = conditionOf(*code);
-        bool steers = isSteered;
-        for (Stmt *child : code->children()) {
-            if (const VarDecl *found = find(child, steers)) return found;
-            steers |= child != nullptr && child == condition && isReached(condition);
-        }
-        if (auto *declarations = llvm::dyn_cast<DeclStmt>(code))
-            for (Decl *declaration : declarations->decls())
-                if (auto *local = llvm::dyn_cast<VarDecl>(declaration)) {
-                    allowed.insert(local);
-                    if (isReached(local->getInit())) reached.insert(local);
-                }
-        Variables targets; // the first is the array or the pointer
-        addNamed(targetOf(*code), targets);
-        if (targets.empty() || !(isSteered || isReached(code))) return nullptr;
-        reached.insert(targets.front());
-        return allowed.contains(targets.front()) ? nullptr : targets.front();
-    }
-
-private:
-    bool isReached(Stmt *code) const {
-        Variables named;
-        addNamed(code, named);
-        return llvm::any_of(named, [&](VarDecl *variable) { return reached.contains(variable); });
-    }
-
-    Variables allowed, reached;
-};
-
 } // namespace
 
 VarDecl *variableNamed(Stmt *code) {
@@ -124,10 +74,6 @@ void rebind(Stmt *code, const VarDecl &from, VarDecl &to) {
         if (llvm::isa<DeclRefExpr>(part) && variableNamed(&part) == &from)
             llvm::cast<DeclRefExpr>(part).setDecl(&to);
     });
-}
-
-const VarDecl *findDependent(Stmt *code, VarDecl &source, const Variables &temporaries) {
-    return DependentFinder(source, temporaries).find(code, false);
 }
 
 } // namespace pcf

@@ -24,11 +24,6 @@ Variables declaredIn(clang::Stmt *code);
 // The scalars that `code` sets, or points to other than as constants.
 Variables changedIn(clang::Stmt *code);
 
-// A variable from outside `code`, and not a temporary, that an assignment there makes depend on
-// `source`. Null if none is seen: calls are not followed.
-const clang::VarDecl *findDependent(clang::Stmt *code, clang::VarDecl &source,
-                                    const Variables &temporaries);
-
 void rebind(clang::Stmt *code, const clang::VarDecl &from, clang::VarDecl &to);
 
 } // namespace pcf

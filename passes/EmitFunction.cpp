@@ -92,6 +92,7 @@ pcf_opcode opcodeOfCall(const CallInst &call) {
     case Primitive::Workers: return PCF_OP_WORKERS;
     case Primitive::Fork: return PCF_OP_FORK;
     case Primitive::Gather: return PCF_OP_GATHER;
+    case Primitive::Reduced: return PCF_OP_REDUCED;
     case Primitive::Join: return PCF_OP_JOIN;
     case Primitive::Iteration: return PCF_OP_ITERATION;
     case Primitive::Variable: return PCF_OP_VARIABLE;

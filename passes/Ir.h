@@ -74,6 +74,7 @@ enum class Primitive : uint8_t {
     Workers, // as their opcodes
     Fork,
     Gather,
+    Reduced,
     Join,
     Iteration,
     Variable,

@@ -15,45 +15,23 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include <map>
-
 using namespace llvm;
 
 namespace pcf {
 namespace {
 
-uint64_t constantArgument(const Instruction &call, unsigned position) {
-    return cast<ConstantInt>(call.getOperand(position))->getZExtValue();
-}
-
-// The calls of one loop. Clang leaves out those that nothing can reach.
-struct MarkedLoop {
-    CallInst *begin = nullptr, *end = nullptr;
-    SmallVector<CallInst *> shared, reductions, partials, turns, firsts;
-};
-
-std::map<uint64_t, MarkedLoop> markedLoopsOf(Function &function) {
-    std::map<uint64_t, MarkedLoop> loops;
-    for (Instruction &instruction : instructions(function)) {
-        auto *call = dyn_cast<CallInst>(&instruction);
-        const auto loop = [&]() -> MarkedLoop & { return loops[constantArgument(*call, 0)]; };
-        switch (primitiveOf(&instruction)) {
-        case Primitive::Shared: loop().shared.push_back(call); break;
-        case Primitive::Reduction: loop().reductions.push_back(call); break;
-        case Primitive::Parallel: loop().begin = call; break;
-        case Primitive::Partial: loop().partials.push_back(call); break;
-        case Primitive::IsOwn: loop().turns.push_back(call); break;
-        case Primitive::IsFirst: loop().firsts.push_back(call); break;
-        case Primitive::ParallelEnd: loop().end = call; break;
-        default: break;
-        }
-    }
-    return loops;
-}
-
 // Finds what a loop may do, itself or through any call, that all workers would have to do in turn.
 class OrderFinder {
 public:
+    // The loop's own names for these have all been replaced.
+    explicit OrderFinder(const MarkedLoop &loop) {
+        for (const CallInst *call : loop.reductions) {
+            const Value *variable = baseOf(call->getOperand(1));
+            if (isa<GlobalVariable>(variable) && kindOf(*call).shape != ReducedShape::Section)
+                reducedGlobals.insert(variable);
+        }
+    }
+
     // A clause for a sentence, or nothing.
     std::string reasonIn(ArrayRef<BasicBlock *> blocks) {
         pending.insert(blocks.begin(), blocks.end());
@@ -65,6 +43,12 @@ public:
                 if (primitiveOf(&instruction) == Primitive::InOrder &&
                     getConstantStringInfo(instruction.getOperand(0), directive))
                     return "it may reach " + directive.str() + placeText(instruction);
+                for (const Value *operand : instruction.operands()) {
+                    if (reducedGlobals.contains(baseOf(operand)))
+                        return "it may call a function that uses '" +
+                               baseOf(operand)->getName().str() + "'" + placeText(instruction) +
+                               ", of which a share has only a part";
+                }
                 if (const auto *call = dyn_cast<CallInst>(&instruction)) follow(*call);
             }
         }
@@ -72,11 +56,6 @@ public:
     }
 
 private:
-    static std::string placeText(const Instruction &instruction) {
-        const DILocation *place = instruction.getDebugLoc();
-        return place ? (" at " + place->getFilename() + ":" + Twine(place->getLine())).str() : "";
-    }
-
     void follow(const CallInst &call) {
         if (const auto *callee = dyn_cast<Function>(call.getCalledOperand())) return add(*callee);
         if (!pointerTypes.insert(call.getFunctionType()).second) return;
@@ -92,18 +71,24 @@ private:
         for (const BasicBlock &block : function) pending.insert(&block);
     }
 
+    SmallPtrSet<const Value *, 4> reducedGlobals;
     SetVector<const BasicBlock *> pending;
     SmallPtrSet<const FunctionType *, 4> pointerTypes; // of the calls followed
 };
 
 class Outliner {
 public:
-    Outliner(Function &owner, const MarkedLoop &marked) : function(owner), loop(marked) {}
+    Outliner(Function &owner, const MarkedLoop &marked, const ReductionStudy &made)
+        : function(owner), loop(marked), study(made) {}
 
     void run() {
         if (!loop.begin || !loop.end) return keepInPlace();
         findBlocks();
-        if (const std::string reason = OrderFinder().reasonIn(blocks); !reason.empty()) {
+        std::string reason = OrderFinder(loop).reasonIn(blocks);
+        for (const CallInst *call : loop.reductions) {
+            if (reason.empty()) reason = study.at(call).obstacle;
+        }
+        if (!reason.empty()) {
             callPrimitive(
                 Primitive::Undivided,
                 IRBuilder<>(loop.begin).CreateGlobalString(undividedBecause + reason, ".reason"),
@@ -212,15 +197,24 @@ private:
         }
         for (Value *value : outer) addOuterValue(value);
         for (const CallInst *call : loop.shared) addVariable(*call);
-        for (const CallInst *call : loop.reductions) {
-            const auto number = [&](unsigned position) -> unsigned {
-                return constantArgument(*call, position);
-            };
-            division.reductions.push_back({inputFor(call->getOperand(1)),
-                                           inputFor(call->getOperand(2)),
-                                           static_cast<Combiner>(number(3)), number(4), number(5),
-                                           number(6) != 0, static_cast<ReducedShape>(number(7))});
-        }
+        for (const CallInst *call : loop.reductions) addReduction(*call);
+    }
+
+    void addReduction(const CallInst &call) {
+        Reduction reduction{kindOf(call),
+                            study.at(&call),
+                            inputFor(call.getOperand(1)),
+                            inputFor(call.getOperand(2)),
+                            {},
+                            call.getDebugLoc()};
+        // Where it does no harm, all start from the variable, whose range may be narrow.
+        if (reduction.facts.hasOneName &&
+            is_contained({Combiner::And, Combiner::Or, Combiner::Least, Combiner::Greatest},
+                         reduction.kind.combiner))
+            reduction.start = inputFor(
+                new LoadInst(IntegerType::get(call.getContext(), 8 * reduction.kind.elementBytes),
+                             call.getOperand(1), "", loop.begin->getIterator()));
+        division.reductions.push_back(reduction);
     }
 
     // A pointer lends its name to what it points to.
@@ -331,12 +325,13 @@ private:
             replaceAndErase(call, builder.CreateICmpULT(position, start.count));
         }
         for (CallInst *test : loop.firsts)
-            replaceAndErase(*cast<Instruction>(copies[test]), start.isFirst);
+            replaceAndErase(*cast<Instruction>(copies[test]), start.isInPlace);
         return copy.function;
     }
 
     Function &function;
     const MarkedLoop &loop;
+    const ReductionStudy &study;
     BasicBlock *first = nullptr, *after = nullptr;
     SmallVector<BasicBlock *> blocks;
     SmallPtrSet<const BasicBlock *, 16> inside;
@@ -351,8 +346,10 @@ private:
 } // namespace
 
 void outlineLoops(Module &module) {
+    const ReductionStudy study = studyReductions(module);
     for (Function *function : SmallVector<Function *>(make_pointer_range(module))) {
-        for (const auto &[number, loop] : markedLoopsOf(*function)) Outliner(*function, loop).run();
+        for (const auto &[number, loop] : markedLoopsOf(*function))
+            Outliner(*function, loop, study).run();
     }
     for (Function &function : module) {
         for (Instruction &instruction : make_early_inc_range(instructions(function))) {

@@ -1,5 +1,6 @@
-// Share 0 reduces straight into the variable, so one worker does just what the plain loop would.
-// Every other starts from the identity, in an object of its own, and leaves a copy in its slot.
+// A share that worker 0 runs reduces straight into the variable, just as the plain loop would. Any
+// other starts from the identity, in a stand-in of its own, and leaves a copy in its slot. Each
+// slot is combined as soon as it has come, so the variable always has the plain loop's value.
 #include "passes/Shares.h"
 
 #include "passes/Ir.h"
@@ -50,10 +51,10 @@ void addOnlyIf(IRBuilder<> &builder, Value *condition, function_ref<void()> body
     builder.SetInsertPoint(next);
 }
 
-APInt identityFor(const Reduction &reduction) {
-    const unsigned bits = reduction.bits;
-    APInt least = reduction.isSigned ? APInt::getSignedMinValue(bits) : APInt::getZero(bits);
-    switch (reduction.combiner) {
+APInt identityFor(const ReductionKind &kind) {
+    const unsigned bits = kind.bits;
+    APInt least = kind.isSigned ? APInt::getSignedMinValue(bits) : APInt::getZero(bits);
+    switch (kind.combiner) {
     case Combiner::Multiply:
     case Combiner::Both: return {bits, 1};
     case Combiner::And: return APInt::getAllOnes(bits);
@@ -63,9 +64,9 @@ APInt identityFor(const Reduction &reduction) {
     }
 }
 
-Value *combined(IRBuilder<> &builder, const Reduction &reduction, Value *earlier, Value *later) {
-    const auto isLess = reduction.isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT;
-    switch (reduction.combiner) {
+Value *combined(IRBuilder<> &builder, const ReductionKind &kind, Value *earlier, Value *later) {
+    const auto isLess = kind.isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT;
+    switch (kind.combiner) {
     case Combiner::Add: return builder.CreateAdd(earlier, later);
     case Combiner::Multiply: return builder.CreateMul(earlier, later);
     case Combiner::And: return builder.CreateAnd(earlier, later);
@@ -80,22 +81,45 @@ Value *combined(IRBuilder<> &builder, const Reduction &reduction, Value *earlier
     }
 }
 
-Value *loadElement(IRBuilder<> &builder, const Reduction &reduction, Value *address) {
+Value *loadElement(IRBuilder<> &builder, const ReductionKind &kind, Value *address) {
     return builder.CreateTrunc(
-        builder.CreateLoad(builder.getIntNTy(8 * reduction.elementBytes), address),
-        builder.getIntNTy(reduction.bits));
+        builder.CreateLoad(builder.getIntNTy(8 * kind.elementBytes), address),
+        builder.getIntNTy(kind.bits));
 }
 
-void storeElement(IRBuilder<> &builder, const Reduction &reduction, Value *value, Value *address) {
-    builder.CreateStore(builder.CreateIntCast(value, builder.getIntNTy(8 * reduction.elementBytes),
-                                              reduction.isSigned),
-                        address);
+void storeElement(IRBuilder<> &builder, const ReductionKind &kind, Value *value, Value *address) {
+    builder.CreateStore(
+        builder.CreateIntCast(value, builder.getIntNTy(8 * kind.elementBytes), kind.isSigned),
+        address);
 }
 
 // Share 0 has none.
 Value *slotOf(IRBuilder<> &builder, Value *slots, Value *bytes, Value *share) {
     return builder.CreatePtrAdd(
         slots, builder.CreateMul(builder.CreateSub(share, builder.getInt64(1)), bytes));
+}
+
+Value *addStandIn(IRBuilder<> &builder, const Reduction &reduction, Value *bytes) {
+    Value *standIn = builder.CreateAlloca(builder.getInt8Ty(), bytes, "partial");
+    const APInt identity = identityFor(reduction.kind);
+    if (!reduction.start && identity.isZero()) return standIn;
+    Value *start = builder.getInt(identity);
+    if (reduction.start) start = builder.GetInsertBlock()->getParent()->getArg(*reduction.start);
+    addCountedLoop(builder, 0, bytes, reduction.kind.elementBytes, [&](Value *offset) {
+        storeElement(builder, reduction.kind, start, builder.CreatePtrAdd(standIn, offset));
+    });
+    return standIn;
+}
+
+// Returns a local that has the value at `address` from `first` to `last`.
+Value *keepInRegister(IRBuilder<> &first, IRBuilder<> &last, const ReductionKind &kind,
+                      Value *address) {
+    llvm::Type *type = first.getIntNTy(8 * kind.elementBytes);
+    Value *local = IRBuilder<>(&first.GetInsertBlock()->getParent()->getEntryBlock().front())
+                       .CreateAlloca(type);
+    storeElement(first, kind, loadElement(first, kind, address), local);
+    storeElement(last, kind, loadElement(last, kind, local), address);
+    return local;
 }
 
 class ForkerBuilder {
@@ -127,18 +151,14 @@ public:
         Instruction *divided = nullptr;
         SplitBlockAndInsertIfThenElse(isWanted, builder.GetInsertPoint(), &divided, &whole);
         builder.SetInsertPoint(whole);
-        callShare(share, zero, one);
+        callShare(share, one, one);
         builder.SetInsertPoint(divided);
         describeVariables();
         Value *unset = ConstantPointerNull::get(builder.getPtrTy()); // until pack-contexts
         Value *shares = addPrimitive(builder, Primitive::Fork, {unset, unset});
-        addCountedLoop(builder, 0, shares, 1, [&](Value *r) {
-            addOnlyIf(builder, builder.CreateIsNull(addPrimitive(builder, Primitive::Gather, r)),
-                      [&] { callShare(share, r, shares); });
-        });
+        callShare(share, shares, shares);
+        addCountedLoop(builder, 1, shares, 1, [&](Value *r) { gather(share, r, shares); });
         addPrimitive(builder, Primitive::Join);
-        if (!division.reductions.empty())
-            addCountedLoop(builder, 1, shares, 1, [&](Value *r) { combineSlots(r); });
     }
 
 private:
@@ -148,7 +168,7 @@ private:
             lesserOf(builder, addPrimitive(builder, Primitive::Most, arguments[reduction.bytes]),
                      addPrimitive(builder, Primitive::Extent, arguments[reduction.address]));
         bytes = builder.CreateSub(
-            bytes, builder.CreateURem(bytes, builder.getInt64(reduction.elementBytes)));
+            bytes, builder.CreateURem(bytes, builder.getInt64(reduction.kind.elementBytes)));
         arguments.push_back(
             builder.CreateAlloca(builder.getInt8Ty(), builder.CreateMul(others, bytes), "slots"));
         arguments.push_back(bytes);
@@ -163,10 +183,50 @@ private:
                              {address, arguments[*variable.privateBytes]});
         }
         for (const auto [index, reduction] : enumerate(division.reductions)) {
-            if (reduction.shape != ReducedShape::Scalar)
+            if (!reduction.facts.hasOneName)
                 addPrimitive(builder, Primitive::Private,
                              {arguments[reduction.address], slotsAndSize(index).second});
         }
+    }
+
+    void gather(Function &share, Value *r, Value *n) {
+        Value *isTaken =
+            builder.CreateIsNotNull(addPrimitive(builder, Primitive::Gather, {r, mayCombine()}));
+        Instruction *next = &*builder.GetInsertPoint();
+        Instruction *taken = nullptr;
+        Instruction *repeated = nullptr;
+        SplitBlockAndInsertIfThenElse(isTaken, next, &taken, &repeated);
+        builder.SetInsertPoint(taken);
+        combineSlots(r);
+        builder.SetInsertPoint(repeated);
+        callShare(share, builder.CreateAdd(n, r), n);
+        builder.SetInsertPoint(next);
+    }
+
+    // A slot does not tell whether an && or || has turned some other truth into 1.
+    Value *mayCombine() {
+        Value *verdict =
+            IRBuilder<>(&forker.getEntryBlock().front()).CreateAlloca(builder.getInt64Ty());
+        builder.CreateStore(builder.getInt64(1), verdict);
+        for (size_t index = 0; index < division.reductions.size(); index++) {
+            const Reduction &reduction = division.reductions[index];
+            if (reduction.kind.bits == 1 || !reduction.kind.isLogical()) continue;
+            addCountedLoop(
+                builder, 0, slotsAndSize(index).second, reduction.kind.elementBytes,
+                [&](Value *offset) {
+                    Value *truth =
+                        loadElement(builder, reduction.kind,
+                                    builder.CreatePtrAdd(arguments[reduction.address], offset));
+                    Value *isOther =
+                        builder.CreateICmpUGT(truth, ConstantInt::get(truth->getType(), 1));
+                    Value *mayBeOther =
+                        addPrimitive(builder, Primitive::Most,
+                                     builder.CreateZExt(isOther, builder.getInt64Ty()));
+                    addOnlyIf(builder, builder.CreateIsNotNull(mayBeOther),
+                              [&] { builder.CreateStore(builder.getInt64(0), verdict); });
+                });
+        }
+        return builder.CreateLoad(builder.getInt64Ty(), verdict);
     }
 
     void callShare(Function &share, Value *r, Value *n) {
@@ -185,12 +245,13 @@ private:
             const Reduction &reduction = division.reductions[index];
             const auto [slots, bytes] = slotsAndSize(index);
             Value *slot = slotOf(builder, slots, bytes, r);
-            addCountedLoop(builder, 0, bytes, reduction.elementBytes, [&](Value *offset) {
+            addCountedLoop(builder, 0, bytes, reduction.kind.elementBytes, [&](Value *offset) {
                 Value *total = builder.CreatePtrAdd(arguments[reduction.address], offset);
-                Value *earlier = loadElement(builder, reduction, total);
-                Value *later = loadElement(builder, reduction, builder.CreatePtrAdd(slot, offset));
-                storeElement(builder, reduction, combined(builder, reduction, earlier, later),
-                             total);
+                Value *earlier = loadElement(builder, reduction.kind, total);
+                Value *later =
+                    loadElement(builder, reduction.kind, builder.CreatePtrAdd(slot, offset));
+                storeElement(builder, reduction.kind,
+                             combined(builder, reduction.kind, earlier, later), total);
             });
         }
     }
@@ -222,11 +283,13 @@ FunctionType *shareType(const Division &division) {
 ShareStart surroundShare(const Division &division, Instruction &start, Instruction &end) {
     const Function &share = *start.getFunction();
     Value *count = share.getArg(share.arg_size() - 3);
-    Value *r = share.getArg(share.arg_size() - 2);
+    Value *given = share.getArg(share.arg_size() - 2);
     Value *n = share.getArg(share.arg_size() - 1);
     IRBuilder<> builder(&start);
     IRBuilder<> last(&end);
 
+    Value *isInPlace = builder.CreateICmpUGE(given, n);
+    Value *r = builder.CreateURem(given, n);
     Value *each = builder.CreateUDiv(count, n);
     Value *longer = builder.CreateURem(count, n); // how many shares have one more
     Value *before = builder.CreateMul(r, each);
@@ -234,25 +297,29 @@ ShareStart surroundShare(const Division &division, Instruction &start, Instructi
     Value *own =
         builder.CreateAdd(each, builder.CreateZExt(builder.CreateICmpULT(r, longer), r->getType()));
     Value *isLast = builder.CreateICmpEQ(builder.CreateAdd(r, builder.getInt64(1)), n);
-    Value *isFirst = builder.CreateIsNull(r);
     ShareStart result{
-        first, builder.CreateSelect(isLast, builder.getInt64(allTheRest), own), isFirst, {}};
+        first, builder.CreateSelect(isLast, builder.getInt64(allTheRest), own), isInPlace, {}};
 
     unsigned position = division.inputs.size();
     for (const Reduction &reduction : division.reductions) {
         Value *slots = share.getArg(position++);
-        Value *bytes = builder.CreateSelect(isFirst, builder.getInt64(0), share.getArg(position++));
-        Value *partial = builder.CreateAlloca(builder.getInt8Ty(), bytes, "partial");
-        if (const APInt identity = identityFor(reduction); !identity.isZero())
-            addCountedLoop(builder, 0, bytes, reduction.elementBytes, [&](Value *offset) {
-                storeElement(builder, reduction, builder.getInt(identity),
-                             builder.CreatePtrAdd(partial, offset));
-            });
-        Value *choice = builder.CreateSelect(isFirst, share.getArg(reduction.address), partial);
-        if (reduction.shape != ReducedShape::Section)
+        Value *bytes =
+            builder.CreateSelect(isInPlace, builder.getInt64(0), share.getArg(position++));
+        Value *variable = share.getArg(reduction.address);
+        Value *standIn = addStandIn(builder, reduction, bytes);
+        Value *choice = builder.CreateSelect(isInPlace, variable, standIn);
+        if (reduction.kind.shape != ReducedShape::Section)
             setTag(*cast<Instruction>(choice), standInTag, APInt(1, 1));
-        result.partials.push_back(choice);
-        last.CreateMemCpy(slotOf(last, slots, bytes, r), {}, partial, {}, bytes);
+        Value *original =
+            builder.CreateSelect(isInPlace, Constant::getNullValue(builder.getPtrTy()), variable);
+        // Its place tells order-blocks that the loop is over.
+        callPrimitive(Primitive::Reduced,
+                      {original, bytes, last.getInt64(reduction.facts.steersFaults ? 1 : 0)}, &end)
+            ->setDebugLoc(reduction.place);
+        result.partials.push_back(reduction.facts.hasOneName
+                                      ? keepInRegister(builder, last, reduction.kind, choice)
+                                      : choice);
+        last.CreateMemCpy(slotOf(last, slots, bytes, r), {}, standIn, {}, bytes);
     }
     return result;
 }

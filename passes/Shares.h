@@ -1,7 +1,7 @@
 // The code around a divided loop: what each share does first and last, and the function that forks.
 #pragma once
 
-#include "passes/Parallel.h"
+#include "passes/Reductions.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -9,11 +9,11 @@ namespace pcf {
 
 // In these two, a number is a position among the loop's inputs.
 struct Reduction {
+    ReductionKind kind;
+    ReductionFacts facts;
     unsigned address = 0, bytes = 0;
-    Combiner combiner = Combiner::Add;
-    unsigned bits = 0, elementBytes = 0;
-    bool isSigned = false;
-    ReducedShape shape = ReducedShape::Scalar;
+    std::optional<unsigned> start; // of the other workers' parts, if not the identity
+    llvm::DebugLoc place;          // of the pragma
 };
 
 struct SharedVariable {
@@ -31,11 +31,12 @@ struct Division {
 };
 
 // A share takes the inputs, the slots and size of each reduction, the count of iterations, r and n.
+// With n + r for r, it reduces straight into the variables.
 [[nodiscard]] llvm::FunctionType *shareType(const Division &division);
 
 struct ShareStart {
-    llvm::Value *first, *count;          // of its iterations
-    llvm::Value *isFirst;                // of the shares
+    llvm::Value *first, *count; // of its iterations
+    llvm::Value *isInPlace;
     std::vector<llvm::Value *> partials; // where it does each reduction
 };
 

@@ -19,7 +19,8 @@ typedef struct arena {
     unsigned disabled; // a set of pcf_optimisation
     heap heap;
     pcf_error *error;
-    bool has_faulted; // rather than been refused
+    bool has_faulted;   // rather than been refused
+    bool is_over_limit; // one of this host's, which the peer need not share
     jmp_buf escape;
 
     // Writes the message of `error`, with the place in the user's C and the calls that led there.

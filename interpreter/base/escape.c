@@ -22,3 +22,12 @@ void pcf_refuse(machine *m, const char *format, ...) {
     va_end(arguments);
     pcf_abandon(m, PCF_PROGRAM_FAULT);
 }
+
+void pcf_refuse_excess(machine *m, const char *format, ...) {
+    arena_of(m)->is_over_limit = true;
+    va_list arguments;
+    va_start(arguments, format);
+    arena_of(m)->describe(m, format, arguments);
+    va_end(arguments);
+    pcf_abandon(m, PCF_PROGRAM_FAULT);
+}

@@ -13,6 +13,9 @@ _Noreturn void pcf_stop(machine *m, const char *message);
 // The program cannot be run as a circuit, whichever path is really taken.
 _Noreturn void pcf_refuse(machine *m, const char *format, ...) PCF_FORMAT(2);
 
+// The same, for passing a limit of this host's.
+_Noreturn void pcf_refuse_excess(machine *m, const char *format, ...) PCF_FORMAT(2);
+
 // Leaves with an error that the backend or the host has filled in.
 _Noreturn void pcf_abandon(machine *m, pcf_status status);
 

@@ -17,14 +17,15 @@ typedef struct allocation {
 
 void pcf_out_of_memory(machine *m) {
     arena_of(m)->heap.is_exhausted = true;
-    pcf_refuse(m, "the host has no more memory to give");
+    pcf_refuse_excess(m, "the host has no more memory to give");
 }
 
 void pcf_account(machine *m, int64_t bytes) {
     arena_of(m)->heap.bytes += (uint64_t)bytes;
     if (bytes > 0 && arena_of(m)->heap.bytes >> 20 >= arena_of(m)->limits.memory_mib)
-        pcf_refuse(m, "the program needs more than %" PRIu64 " MiB; --max-memory raises the limit",
-                   arena_of(m)->limits.memory_mib);
+        pcf_refuse_excess(
+            m, "the program needs more than %" PRIu64 " MiB; --max-memory raises the limit",
+            arena_of(m)->limits.memory_mib);
 }
 
 void *pcf_allocate(machine *m, size_t size) {

@@ -10,13 +10,16 @@
 static uint64_t checked_secret_depth(machine *m) {
     if (m->frames.count == 0) return 0;
     if (m->frames.count > arena_of(m)->limits.call_depth)
-        pcf_refuse(m, "calls are nested over %" PRIu64 " deep; --max-call-depth raises the limit",
-                   arena_of(m)->limits.call_depth);
+        pcf_refuse_excess(
+            m, "calls are nested over %" PRIu64 " deep; --max-call-depth raises the limit",
+            arena_of(m)->limits.call_depth);
     uint64_t depth = top_frame(m)->secret_depth + (top_frame(m)->first_waiting != PCF_NONE);
-    if (depth > arena_of(m)->limits.secret_depth)
+    if (depth > arena_of(m)->limits.secret_depth) {
+        arena_of(m)->is_over_limit = true;
         pcf_refuse_secret(m, pcf_condition_origin(m),
                           "only a secret can end this recursion, so far as has been seen",
                           "pass down a public count that ends it, or raise --max-secret-depth");
+    }
     return depth;
 }
 

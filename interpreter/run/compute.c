@@ -384,7 +384,7 @@ static computation *const computations[PCF_OPCODE_COUNT] = {
     [PCF_OP_WORKERS] = pcf_direct_workers, [PCF_OP_FORK] = pcf_direct_workers,
     [PCF_OP_GATHER] = pcf_direct_workers, [PCF_OP_JOIN] = pcf_direct_workers,
     [PCF_OP_ITERATION] = pass_over, [PCF_OP_VARIABLE] = pass_over, [PCF_OP_PRIVATE] = pass_over,
-    [PCF_OP_UNDIVIDED] = pass_over,
+    [PCF_OP_UNDIVIDED] = pass_over, [PCF_OP_REDUCED] = pcf_check_reduction,
 };
 // clang-format on
 

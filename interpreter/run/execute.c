@@ -74,8 +74,9 @@ static bool has_edges(const instruction *in) {
 
 static _Noreturn void refuse_step(machine *m, const instruction *in) {
     if (in->source->location != PCF_NONE) m->instruction = in;
-    pcf_refuse(m, "the program has run its %" PRIu64 " instructions; --max-steps raises the limit",
-               arena_of(m)->limits.steps);
+    pcf_refuse_excess(
+        m, "the program has run its %" PRIu64 " instructions; --max-steps raises the limit",
+        arena_of(m)->limits.steps);
 }
 
 // Runs until an instruction that may change frames. It is apart so that other runs pay nothing.

@@ -46,19 +46,21 @@ void pcf_check_secret_iteration(machine *m, const instruction *repeat) {
 
     bool is_too_long = ++l->secret_iterations > arena_of(m)->limits.secret_iterations;
     if (!l->has_only_secret_exits && !is_too_long && !pcf_has_stalled(m, l, repeat)) return;
-    if (l->lacks_public_exit)
+    if (l->lacks_public_exit) {
+        arena_of(m)->is_over_limit = !l->has_only_secret_exits;
         pcf_refuse_secret(m, l->exit_origin, "only a secret can end this loop",
                           "start its body with pcf_bound(n), where n is the most times that it "
                           "may run, or also test a counter that no secret affects, or compile "
                           "with --unwind N");
+    }
     if (l->is_unwound && l->has_secret_exit && !is_too_long) {
         l->has_only_secret_exits = l->lacks_public_exit = true;
         return;
     }
-    pcf_refuse(m,
-               "this loop has run %" PRIu64 " times under a secret condition with no public "
-               "end; start its body with pcf_bound(n), or raise --max-secret-iterations",
-               l->secret_iterations - 1);
+    pcf_refuse_excess(m,
+                      "this loop has run %" PRIu64 " times under a secret condition with no public "
+                      "end; start its body with pcf_bound(n), or raise --max-secret-iterations",
+                      l->secret_iterations - 1);
 }
 
 bool pcf_is_within_bound(machine *m, datum bound, uint32_t depth) {

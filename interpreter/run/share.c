@@ -3,6 +3,7 @@
 #include "interpreter/run/execute.h"
 #include "interpreter/run/orders.h"
 #include "interpreter/run/stack_trace.h"
+#include "interpreter/run/workers.h"
 #include "interpreter/workers/report.h"
 
 typedef struct share {
@@ -18,10 +19,7 @@ static share *share_of(const machine *m) {
 // Both parties meet a fault or a refusal at the same place, but each has its own limits.
 static void describe(machine *m, const char *format, va_list arguments) {
     pcf_describe(m, format, arguments);
-    const char *message = arena_of(m)->error->message, *end = message + strcspn(message, "\n");
-    const char *flag = strstr(message, "--max-"), *lack = strstr(message, "no more memory");
-    if (share_of(m) && !(flag && flag < end) && !(lack && lack < end))
-        share_of(m)->borrowing.ending = SHARE_STOPPED;
+    if (share_of(m) && !arena_of(m)->is_over_limit) share_of(m)->borrowing.ending = SHARE_STOPPED;
 }
 
 static void adopt_settings(machine *m, const pcf_worker *worker, const order_heading *heading) {
@@ -44,6 +42,29 @@ static void adopt_settings(machine *m, const pcf_worker *worker, const order_hea
     m->meter = worker->meter;
     m->alarm = worker->alarm;
     m->interrupt = pcf_heeded_interrupt();
+}
+
+static bool has_used(const tracked *t, byte_run bytes) {
+    for (byte_run run = {0}; pcf_next_used(t, USE_READ, &run);)
+        if (run.start < bytes.end && bytes.start < run.end) return true;
+    return pcf_is_any_written(t, bytes);
+}
+
+// A stand-in starts with another value than its variable, and ends where its section does. So it
+// may cause a fault that the plain loop would not, and a secret one could never be taken back.
+datum pcf_check_reduction(machine *m, const instruction *in, datum a, datum b) {
+    const faults *c = &checks_of(m)->faults;
+    if (!c->is_share || (!a.value && a.word == 0)) return word_datum(0);
+    const object *o = is_region(a.value) ? live_object(m, a.value) : NULL;
+    const tracked *t = o ? pcf_tracked(m, o) : NULL;
+    const uint64_t start = t ? a.word - o->address : 0;
+    if (!t || has_used(t, (byte_run){(uint32_t)start, (uint32_t)(start + b.word)}))
+        pcf_give_up(m, SHARE_USES_REDUCED);
+    const bool has_steered = m->places[in->args[2]].word != 0;
+    if (has_steered && (c->may_have_faulted || c->has_stopped || c->has_failed_alone))
+        pcf_give_up(m, SHARE_MAY_FAULT_NEEDLESSLY);
+    if (c->may_have_faulted && b.word < o->size) pcf_give_up(m, SHARE_MAY_LEAVE_SECTION);
+    return word_datum(0);
 }
 
 // Leaves the backend with nothing under way.

@@ -117,6 +117,14 @@ static const char *reason_for(share_ending ending) {
     case SHARE_DEPENDS:
         return "it reads what an earlier one writes (a secret index reads and writes all that it "
                "can reach, and a write under a secret condition reads too)";
+    case SHARE_USES_REDUCED: return "it may reach a reduction's variable by another name";
+    case SHARE_MAY_FAULT_NEEDLESSLY:
+        return "it may fault or fail on secrets, and a reduction's value decides what it runs; "
+               "work out each operand of the update beforehand";
+    case SHARE_MAY_LEAVE_SECTION:
+        return "it may fault on secrets, and reduces only a part of an array; mask its secret "
+               "indexes, or reduce a whole array";
+    case SHARE_IS_DECLINED: return "the variable of an && or || reduction may be neither 0 nor 1";
     default: return NULL;
     }
 }
@@ -138,7 +146,7 @@ static void warn_of_repeat(machine *m, share_ending ending) {
 }
 
 // Takes the next report if it is wanted and holds good, and says whether it did.
-static bool collect(machine *m, bool is_wanted) {
+static bool collect(machine *m, bool is_wanted, bool is_declined) {
     leader *l = m->leader;
     simulation *log = checks_of(m)->simulation;
     const simulation before = log ? *log : (simulation){0};
@@ -151,6 +159,7 @@ static bool collect(machine *m, bool is_wanted) {
     TAKE(m, &report, heading);
     share_ending ending = (share_ending)heading.ending;
     if (ending == SHARE_DONE && l->has_freed) ending = SHARE_FOLLOWS_FREE;
+    if (ending == SHARE_DONE && is_declined) ending = SHARE_IS_DECLINED;
     if (ending == SHARE_DONE && is_wanted && pcf_has_read_stale_bytes(m, &report))
         ending = SHARE_DEPENDS;
     const bool is_taken = is_wanted && ending == SHARE_DONE;
@@ -168,7 +177,7 @@ static bool collect(machine *m, bool is_wanted) {
 
 static void join_loop(machine *m) {
     leader *l = m->leader;
-    while (l->next < m->team->count) collect(m, false);
+    while (l->next < m->team->count) collect(m, false, false);
     l->is_futile[l->function] = l->repeats == m->team->count - 1;
     l->frame_count = 0;
     pcf_end_tracking(m);
@@ -194,7 +203,8 @@ datum pcf_direct_workers(machine *m, const instruction *in, datum a, datum b) {
     case PCF_OP_FORK: return word_datum(fork_loop(m, in, a, b));
     case PCF_OP_GATHER:
         return word_datum(is_dividing_here(m) && !a.value && a.word == m->leader->next &&
-                          a.word < m->team->count && collect(m, !is_under_secret(m)));
+                          a.word < m->team->count &&
+                          collect(m, !is_under_secret(m), b.value || b.word == 0));
     default:
         if (is_dividing_here(m)) join_loop(m);
         return word_datum(0);

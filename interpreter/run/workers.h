@@ -7,6 +7,9 @@
 // Runs `workers`, `fork`, `gather` or `join`.
 computation pcf_direct_workers;
 
+// Runs `reduced`: a worker gives up its share if the stand-in may have made a difference.
+computation pcf_check_reduction;
+
 // Once the entry has ended. If its last path was lost in a share, the others are still out.
 void pcf_end_divisions(machine *m);
 

@@ -12,9 +12,13 @@ typedef enum share_ending {
     SHARE_FREES,
     SHARE_MEETS_FREED,
     SHARE_LEAVES_ALLOCATION,
+    SHARE_USES_REDUCED,
+    SHARE_MAY_FAULT_NEEDLESSLY,
+    SHARE_MAY_LEAVE_SECTION,
     // Only the leader finds these.
     SHARE_DEPENDS,
     SHARE_FOLLOWS_FREE,
+    SHARE_IS_DECLINED, // by the program
 } share_ending;
 
 // Zeroed but for `worker`, it is ready.

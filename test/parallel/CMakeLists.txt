@@ -1,4 +1,5 @@
 pcf_python_test(parallel-dependences dependences_test.py tools)
+pcf_python_test(parallel-updates updates_test.py tools)
 if(NOT PCF_SANITIZE)
     pcf_python_test(parallel-directives directives_test.py tools)
     pcf_python_test(parallel-shares shares_test.py tools)

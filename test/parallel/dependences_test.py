@@ -66,10 +66,6 @@ class DependencesTest(MarkedTest):
             with self.subTest(body=body):
                 self.assertFalse(self.assert_as_serial(loop(body, clauses), HELPERS))
 
-    def test_a_reduction_does_not_cover_a_helper(self):
-        self.compile(loop("total++; add(1);", "reduction(+:total)"), HELPERS)
-        self.assertIn("reads 'total'", self.failure())
-
     def test_each_of_two_nested_loops_is_checked(self):
         inner = "#pragma omp parallel for\nfor (int j = 0; j < 2; j++)"
         self.compile(loop(f"\n{inner} row[i] = j;"), HELPERS)

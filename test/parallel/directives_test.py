@@ -33,8 +33,8 @@ UNDIVIDED = [
     ("reduction(both:s)", "s += a[i];", "its reduction of 's' is one that the program declares"),
     ("", "out[i] = own += a[i];", "each thread would have a 'own'"),
     ("", "{ out[i] = a[i]; i++; }", "its body may change 'i'"),
-    ("reduction(+:s)", "out[i] = s += a[i];", "it sets 'out' by the running value of 's'"),
-    ("reduction(max:s)", "{ bool up = a[i] > s; if (up) s = a[i], *out = i; }", "it sets 'out'"),
+    ("reduction(+:s)", "out[i] = s += a[i];", "its use of 's' at p.c:3 may not be an update"),
+    ("reduction(max:s)", "{ bool up = a[i] > s; if (up) s = a[i], *out = i; }", "its use of 's'"),
 ]
 
 

@@ -9,7 +9,7 @@ from commands_test import HERE as TOOLS
 from marked import MarkedTest, without_pragmas
 
 CASES = sorted((TOOLS.parent / "validation/cases/language").glob("parallel_*.c"))
-FORK = re.compile(r"(%\d+):64 = fork ([^,]+), (%\d+)(.*?)(%\d+):64 = gather (%\d+)", re.DOTALL)
+FORK = re.compile(r"(%\d+):64 = fork ([^,]+), (%\d+)(.*?)(%\d+):64 = gather (%\d+), \S+", re.DOTALL)
 
 
 def with_shares(code, count):
@@ -61,16 +61,12 @@ class SharesTest(MarkedTest):
                 self.assertLessEqual(counts[0]["and_gates"], 1.01 * counts[1]["and_gates"])
 
     def test_shares_are_contiguous_and_nearly_equal(self):
-        # Each iteration notes how many of its share came before it.
-        helper = "void note(int *at, int *seen) { *at = (*seen)++; }"
-        self.compile(
-            """int seen = 0;
+        # With no worker to give it up, a share sees the total of the earlier ones.
+        self.compile("""int seen = 0, *total = &seen;
             #pragma omp parallel for reduction(+:seen) collapse(2)
             for (int i = 2; i > 0; i--)
-                for (int j = 0; j < 8; j += 2) note(out + 8 - 4 * i + j / 2, &seen);""",
-            helper,
-        )
-        for count, expected in (3, [0, 1, 2, 0, 1, 2, 0, 1]), (11, [0] * 8):
+                for (int j = 0; j < 8; j += 2) out[8 - 4 * i + j / 2] = *total, seen++;""")
+        for count, expected in (3, [0, 1, 2, 3, 3, 3, 6, 6]), (11, list(range(8))):
             self.divide(count)
             (self.folder / "divided.pcf").replace(self.folder / "p.pcf")
             self.assertEqual(self.simulate(), expected)

@@ -1,0 +1,293 @@
+// The proof is made on a straight copy of the loop's function, into which every helper has been
+// inlined that gets the variable or its value. There the variable may only be loaded and stored, a
+// loaded value may only flow back to its own element, and what is stored must be an update.
+#include "passes/Reductions.h"
+
+#include "passes/Ir.h"
+#include "passes/Updates.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/Support/KnownBits.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace pcf {
+namespace {
+
+constexpr unsigned maxHelperDepth = 8;
+constexpr unsigned maxHelperInstructions = 20000; // for all the loops of one function
+
+// A copy in which each loop reduces straight into its variables, through a step of no length.
+// `copies` maps each __pcf_partial to that step.
+Function &copyInPlace(Function &function, ValueToValueMapTy &copies) {
+    Function &copy = *CloneFunction(&function, copies);
+    for (const auto &[number, loop] : markedLoopsOf(copy)) {
+        for (CallInst *call : loop.shared) call->eraseFromParent();
+        for (CallInst *partial : loop.partials) {
+            if (constantArgument(*partial, 1) >= loop.reductions.size()) continue;
+            llvm::Type *byte = llvm::Type::getInt8Ty(copy.getContext());
+            Value *variable = loop.reductions[constantArgument(*partial, 1)]->getOperand(1);
+            replaceAndErase(*partial,
+                            GetElementPtrInst::Create(byte, variable, ConstantInt::get(byte, 0), "",
+                                                      partial->getIterator()));
+        }
+    }
+    return copy;
+}
+
+// All that is derived from one loop's name for one variable.
+class UseFinder {
+public:
+    explicit UseFinder(const Value &root) {
+        addresses.insert(&root);
+        for (size_t next = 0; next < addresses.size(); next++) {
+            for (const Use &use : addresses[next]->uses()) followAddress(use);
+        }
+        for (size_t next = 0; next < running.size(); next++) {
+            for (const Use &use : running[next]->uses()) followValue(use);
+        }
+        for (const Value *address : drop_begin(addresses)) {
+            const auto &made = *cast<Instruction>(address);
+            if (!isStep(address) &&
+                !all_of(drop_begin(made.operands(), isa<SelectInst>(made) ? 1 : 0),
+                        [&](const Value *source) { return addresses.contains(source); }))
+                others.insert(const_cast<Instruction *>(&made));
+        }
+        others.remove_if([&](const Instruction *user) {
+            return isa<ICmpInst>(user) && addresses.contains(user->getOperand(0)) &&
+                   addresses.contains(user->getOperand(1));
+        });
+    }
+
+    SetVector<const Value *> addresses;
+    RunningValues running;
+    SetVector<const StoreInst *> stores;
+    SetVector<Instruction *> others; // that cannot be part of an update
+
+private:
+    void followAddress(const Use &use) {
+        auto *user = cast<Instruction>(use.getUser());
+        if (isa<PHINode, SelectInst>(user) || (isStep(user) && use.getOperandNo() == 0))
+            addresses.insert(user);
+        else if (isa<LoadInst>(user) && user->getType()->isIntegerTy())
+            running.insert(user);
+        else if (isa<StoreInst>(user) && use.getOperandNo() == 1)
+            stores.insert(cast<StoreInst>(user));
+        else if (primitiveOf(user) != Primitive::Reduction)
+            others.insert(user);
+    }
+
+    void followValue(const Use &use) {
+        auto *user = cast<Instruction>(use.getUser());
+        if (isa<CastInst, BinaryOperator, ICmpInst, SelectInst, PHINode>(user) &&
+            user->getType()->isIntegerTy() && !checkedOperand(*user))
+            running.insert(user);
+        else if (!stores.contains(dyn_cast<StoreInst>(user)))
+            others.insert(user);
+    }
+};
+
+class UseChecker {
+public:
+    UseChecker(const Value &root, const ReductionKind &reduction, ArrayRef<const Value *> turns,
+               StraightCopy &studied)
+        : uses(root), kind(reduction), copy(studied) {
+        barriers.insert(turns.begin(), turns.end());
+        barriers.insert(uses.stores.begin(), uses.stores.end());
+    }
+
+    // The first use that spoils the proof, or null.
+    const Instruction *findMisuse() {
+        if (!uses.others.empty()) return uses.others.front();
+        for (const Value *address : uses.addresses) {
+            if (!staysOnElements(*address)) return cast<Instruction>(address);
+        }
+        for (const Value *value : uses.running) {
+            const auto &made = *cast<Instruction>(value);
+            if ((isa<LoadInst>(made) && !isElement(made)) || outlivesItsElement(made)) return &made;
+        }
+        for (const StoreInst *store : uses.stores) {
+            if (!isElement(*store) || mixesElements(*store) ||
+                !isUpdate(store->getValueOperand(), kind, uses.running, copy))
+                return store;
+        }
+        return nullptr;
+    }
+
+    // What has run before, whatever the variable's value, can add no fault.
+    bool steersFaults() {
+        const auto isSteered = [&](const StraightCopy::Guards &guards) {
+            return any_of(guards, [&](const Value *guard) { return uses.running.contains(guard); });
+        };
+        for (const auto &[instruction, guards] : copy.guards()) {
+            if (!isSteered(guards) ||
+                uses.addresses.contains(getLoadStorePointerOperand(instruction)))
+                continue;
+            const bool hasRun =
+                any_of(make_range(instruction->getParent()->begin(), instruction->getIterator()),
+                       [&](const Instruction &earlier) {
+                           if (copy.numberOf(&earlier) != copy.numberOf(instruction)) return false;
+                           const StraightCopy::Guards own = copy.guards().lookup(&earlier);
+                           return !isSteered(own) && all_of(own, [&](const Value *guard) {
+                               return is_contained(guards, guard);
+                           });
+                       });
+            if (!hasRun) return true;
+        }
+        return false;
+    }
+
+private:
+    [[nodiscard]] bool isElement(const Instruction &access) const {
+        return (isa<LoadInst>(access) ? &access : access.getOperand(0))
+            ->getType()
+            ->isIntegerTy(8 * kind.elementBytes);
+    }
+
+    [[nodiscard]] bool staysOnElements(const Value &address) const {
+        const DataLayout &layout = cast<Instruction>(address).getDataLayout();
+        const auto zerosOf = [&](const Value *number) {
+            return computeKnownBits(number, layout).countMinTrailingZeros();
+        };
+        const unsigned needed = countr_zero(kind.elementBytes);
+        if (primitiveOf(&address) == Primitive::Subscript)
+            return zerosOf(cast<User>(address).getOperand(2)) >= needed;
+        const auto *step = dyn_cast<GEPOperator>(&address);
+        if (!step) return true;
+        MapVector<Value *, APInt> strides;
+        APInt distance(64, 0);
+        return step->collectOffset(layout, 64, strides, distance) &&
+               distance.countr_zero() >= needed && all_of(strides, [&](const auto &term) {
+                   return zerosOf(term.first) + term.second.countr_zero() >= needed;
+               });
+    }
+
+    // Whether it is still in use after a store to the variable, or in another iteration.
+    [[nodiscard]] bool outlivesItsElement(const Instruction &value) const {
+        SetVector<const Instruction *> live; // before each of these
+        for (const Use &use : value.uses()) {
+            const auto *phi = dyn_cast<PHINode>(use.getUser());
+            live.insert(phi ? phi->getIncomingBlock(use)->getTerminator()
+                            : cast<Instruction>(use.getUser()));
+        }
+        for (size_t next = 0; next < live.size(); next++) {
+            const Instruction *earlier = live[next]->getPrevNode();
+            if (earlier == &value) continue;
+            if (barriers.contains(earlier)) return true;
+            if (earlier) {
+                live.insert(earlier);
+                continue;
+            }
+            for (const BasicBlock *from : predecessors(live[next]->getParent()))
+                live.insert(from->getTerminator());
+        }
+        return false;
+    }
+
+    bool mixesElements(const StoreInst &store) {
+        SetVector<const Value *> sources;
+        sources.insert(store.getValueOperand());
+        for (size_t next = 0; next < sources.size(); next++) {
+            if (!uses.running.contains(sources[next])) continue;
+            const auto &source = *cast<Instruction>(sources[next]);
+            if (!isa<LoadInst>(source))
+                sources.insert(source.value_op_begin(), source.value_op_end());
+            else if (!isSameAddress(source.getOperand(0), store.getPointerOperand()))
+                return true;
+        }
+        return false;
+    }
+
+    bool isSameAddress(const Value *one, const Value *other) {
+        return copy.numberOf(one) == copy.numberOf(other);
+    }
+
+    const UseFinder uses;
+    const ReductionKind kind;
+    StraightCopy &copy;
+    SmallPtrSet<const Value *, 8> barriers;
+};
+
+bool hasOneName(const CallInst &reduction) {
+    const auto *local = dyn_cast<AllocaInst>(reduction.getOperand(1));
+    return local && kindOf(reduction).shape == ReducedShape::Scalar &&
+           all_of(local->uses(), [](const Use &use) {
+               const User *user = use.getUser();
+               return isa<LoadInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == 1) ||
+                      is_contained({Primitive::Shared, Primitive::Reduction}, primitiveOf(user));
+           });
+}
+
+std::string obstacleFor(const CallInst &reduction, const Instruction &misuse) {
+    StringRef name;
+    getConstantStringInfo(reduction.getOperand(8), name);
+    return "its use of '" + name.str() + "'" + placeText(misuse) +
+           " may not be an update by the reduction's operator, and a share has only a part of it";
+}
+
+// Says whether there were any.
+bool inlineHelpers(ArrayRef<const Value *> roots, unsigned &size) {
+    SetVector<CallInst *> calls;
+    for (const Value *root : roots) {
+        for (Instruction *user : UseFinder(*root).others) {
+            if (definedCallee(user)) calls.insert(cast<CallInst>(user));
+        }
+    }
+    for (CallInst *call : calls) {
+        Function &helper = *call->getCalledFunction();
+        size += helper.getInstructionCount();
+        if (size > maxHelperInstructions) break;
+        ValueToValueMapTy copies;
+        Function &copy = copyInPlace(helper, copies);
+        call->setCalledFunction(&copy);
+        InlineFunctionInfo effects;
+        if (!InlineFunction(*call, effects, false, nullptr, false).isSuccess())
+            call->setCalledFunction(&helper);
+        copy.eraseFromParent();
+    }
+    return !calls.empty();
+}
+
+void studyFunction(Function &function, ReductionStudy &study) {
+    const std::map<uint64_t, MarkedLoop> loops = markedLoopsOf(function);
+    if (all_of(loops, [](const auto &entry) { return entry.second.reductions.empty(); })) return;
+    ValueToValueMapTy copies;
+    StraightCopy copy(copyInPlace(function, copies));
+    SmallVector<const Value *> roots;
+    for (const auto &[number, loop] : loops) {
+        for (const CallInst *partial : loop.partials) roots.push_back(copies[partial]);
+    }
+    unsigned depth = 0;
+    unsigned size = 0;
+    do copy.straighten();
+    while (depth++ < maxHelperDepth && inlineHelpers(roots, size));
+
+    for (const auto &[number, loop] : loops) {
+        SmallVector<const Value *> turns;
+        for (const CallInst *turn : loop.turns) turns.push_back(copies[turn]);
+        for (const CallInst *call : loop.reductions) study[call].hasOneName = hasOneName(*call);
+        for (const CallInst *partial : loop.partials) {
+            if (constantArgument(*partial, 1) >= loop.reductions.size()) continue;
+            const CallInst &reduction = *loop.reductions[constantArgument(*partial, 1)];
+            UseChecker checker(*copies[partial], kindOf(reduction), turns, copy);
+            if (const Instruction *misuse = checker.findMisuse())
+                study[&reduction].obstacle = obstacleFor(reduction, *misuse);
+            else
+                study[&reduction].steersFaults = checker.steersFaults();
+        }
+    }
+}
+
+} // namespace
+
+ReductionStudy studyReductions(Module &module) {
+    ReductionStudy study;
+    for (Function *function : SmallVector<Function *>(make_pointer_range(module)))
+        studyFunction(*function, study);
+    return study;
+}
+
+} // namespace pcf
