@@ -19,7 +19,7 @@ add_library(pcf_runtime STATIC
     backends/malicious/predict.c backends/malicious/room.c backends/malicious/shares.c
     backends/malicious/triples.c
     backends/prepared/file.c backends/prepared/online.c backends/prepared/party.c
-    backends/prepared/setup.c
+    backends/prepared/guard.c backends/prepared/setup.c
     session/handshake.c session/link.c session/local.c session/origin.c session/ot.c session/peer_inputs.c
     session/plan.c session/prediction.c session/saving.c session/session.c session/timing.c)
 target_sources(pcf_runtime PRIVATE

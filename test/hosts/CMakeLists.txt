@@ -9,7 +9,7 @@ target_link_libraries(rogue PRIVATE pcf_api)
 target_link_options(rogue PRIVATE LINKER:--wrap=pcf_ask_for_inputs,--wrap=pcf_dialogue_trade)
 target_link_options(crowd PRIVATE LINKER:--wrap=pcf_tag_of)
 foreach(name IN ITEMS fsync pwrite rename pcf_admit_clients pcf_is_altered pcf_join_shares
-                      pcf_socket_send)
+                      pcf_socket_send pcf_engine_new)
     target_link_options(faulty PRIVATE LINKER:--wrap=${name})
 endforeach()
 set_target_properties(adopt crowd faulty rogue PROPERTIES

@@ -6,8 +6,10 @@
 //   trace 0   prints each step
 //   share N   flips bit N of each share that it gives to the circuit
 //   later N   does so only from its second run on
+//   number N  numbers its ANDs from N, as another release might
 #include "interpreter/io/clients.h"
 #include "interpreter/io/parcel_bits.h"
+#include "runtime/backends/garbling/engine.h"
 #include "runtime/net/socket.h"
 
 #include <errno.h>
@@ -44,6 +46,14 @@ __typeof__(fsync) __real_fsync;
 __typeof__(rename) __real_rename;
 __typeof__(pcf_socket_send) __real_pcf_socket_send;
 __typeof__(pcf_join_shares) __real_pcf_join_shares;
+__typeof__(pcf_engine_new) __real_pcf_engine_new;
+
+pcf_status __wrap_pcf_engine_new(pcf_scheme scheme, const pcf_path *path, bool garbles,
+                                 pcf_channel *channel, pcf_engine **engine, pcf_error *error) {
+    PCF_TRY(__real_pcf_engine_new(scheme, path, garbles, channel, engine, error));
+    if (number_for("number") >= 0) (*engine)->and_number = (uint64_t)number_for("number");
+    return PCF_OK;
+}
 
 // Half of it is written first.
 ssize_t __wrap_pwrite(int descriptor, const void *data, size_t size, off_t offset) {

@@ -1,5 +1,6 @@
 """The setup phase: --prepare and --prepared."""
 
+import hashlib
 import itertools
 import json
 import re
@@ -177,6 +178,32 @@ class Prepared(ServicesTest):
             ):
                 self.refused(ending, 3, cause)
         self.gives(self.use()[1], {"return": 43})
+
+    def assert_is_stale(self):
+        alice, bob = self.use()
+        self.refused(bob, 2, "does not follow the prepared file 'bob.pre'")
+        self.assertEqual((alice.status, alice.out), (3, ""))
+
+    def test_tables_with_other_tweaks_give_no_result(self):
+        for text in PRODUCT, PRODUCT.replace("a * b", "pcf_reveal(a & b & 1)"):
+            self.compile(text)
+            for ending in self.pair("", "", f"{PREPARE} --set k=1", faults=["number 4096", None]):
+                self.gives(ending, {})
+            self.assert_is_stale()
+
+    def test_tables_of_other_gates_give_no_result(self):
+        """Each has as many ANDs, inputs and outputs as the program that is run."""
+        function = "PCF_TO_BOTH int f(PCF_PUBLIC int k, PCF_ALICE int a, PCF_BOB int b)"
+        for other in "a & ~b", "~(a & b)", "(a & b) ^ a", "__builtin_bswap32(a & b)":
+            self.compile(f"{function} {{ return {other}; }}")
+            self.prepare()
+            self.compile(f"{function} {{ return a & b; }}")
+            for name in "alice.pre", "bob.pre":
+                file = bytearray(self.read(name))
+                file[16:48] = hashlib.sha256(self.read("p.pcf")).digest()
+                file[184:216] = hashlib.sha256(file[12:184]).digest()
+                self.write(name, file)
+            self.assert_is_stale()
 
     def test_a_setup_that_fails_leaves_no_file(self):
         self.compile(PRODUCT)

@@ -1,6 +1,6 @@
 #include "runtime/backends/prepared/file.h"
 
-#include "runtime/backends/garbling/engine.h"
+#include "runtime/backends/prepared/guard.h"
 #include "runtime/base/failure.h"
 #include "runtime/base/parallel.h"
 
@@ -14,12 +14,16 @@
 
 enum { TAIL_OFFSET = PCF_ENVELOPE_SIZE + sizeof(pcf_prepared_header), PIECE = 1 << 16 };
 
-_Static_assert(sizeof(pcf_prepared_header) == 160, "docs/stored.md gives the layout");
+_Static_assert(sizeof(pcf_prepared_header) == 168, "docs/stored.md gives the layout");
 
 static const char spent_mark[] = "USED";
 
 uint64_t pcf_prepared_table_bytes(const pcf_prepared_header *header) {
     return header->and_count * pcf_table_size((pcf_scheme)header->binding.scheme);
+}
+
+uint64_t pcf_prepared_seals_offset(const pcf_prepared_header *header) {
+    return pcf_prepared_table_bytes(header) + header->bob_bits * sizeof(pcf_block128);
 }
 
 pcf_status pcf_prepared_create(pcf_prepared_file *file, const char *path, pcf_error *error) {
@@ -40,7 +44,7 @@ pcf_status pcf_prepared_read(const pcf_prepared_file *file, void *data, size_t s
                              TAIL_OFFSET + offset, error);
 }
 
-// Damage to a table would give a wrong result, and no other check would see it.
+// Damage is found before the file is spent.
 static pcf_status find_checksum(const pcf_prepared_file *file, uint8_t checksum[16],
                                 pcf_error *error) {
     XXH3_state_t *state = XXH3_createState();
@@ -86,13 +90,13 @@ static bool is_sound(const pcf_prepared_header *header, uint64_t size) {
     const pcf_binding *binding = &header->binding;
     const uint64_t most = UINT64_C(1) << 56;
     if (binding->scheme >= PCF_SCHEME_COUNT || header->is_whole > 1 || header->and_count > most ||
-        header->bob_bits > most || header->opened_bits > most ||
+        header->bob_bits > most || header->opened_bits > most || header->opening_count > most ||
         memcmp(binding->zeros, (pcf_binding){0}.zeros, sizeof binding->zeros) != 0)
         return false;
     if (binding->role == PCF_PARTY_ALICE)
         return size == header->is_whole * ((header->opened_bits + 7) / 8);
     return binding->role == PCF_PARTY_BOB &&
-           size == pcf_prepared_table_bytes(header) + header->bob_bits * sizeof(pcf_block128);
+           size == pcf_prepared_seals_offset(header) + header->opening_count * sizeof(pcf_seals);
 }
 
 static pcf_status read_header(pcf_prepared_file *file, const char *name, uint8_t head[TAIL_OFFSET],

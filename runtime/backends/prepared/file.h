@@ -1,6 +1,7 @@
 // A prepared file: a header in an envelope, and then a tail that may be far larger than memory.
-// Bob's tail is the encrypted tables, and then a row for each of his input bits. Alice's has a bit
-// for each wire that is opened, unless she must garble again in any case.
+// Bob's tail is the encrypted tables, a row for each of his input bits, and the seals of
+// guard.h. Alice's has a bit for each wire that is opened, unless she must garble again in any
+// case.
 #ifndef PCF_RUNTIME_BACKENDS_PREPARED_FILE_H
 #define PCF_RUNTIME_BACKENDS_PREPARED_FILE_H
 
@@ -18,7 +19,7 @@ typedef struct pcf_prepared_header {
     pcf_binding binding;
     uint8_t id[PCF_ID_SIZE];   // of the pair
     uint8_t seed[PCF_ID_SIZE]; // Alice's, from which all her secrets follow
-    uint64_t and_count, bob_bits, opened_bits;
+    uint64_t and_count, bob_bits, opened_bits, opening_count;
     uint64_t is_whole; // no pcf_reveal ends it early
     uint8_t tail_checksum[16];
 } pcf_prepared_header;
@@ -32,6 +33,7 @@ typedef struct pcf_prepared_file {
 } pcf_prepared_file;
 
 uint64_t pcf_prepared_table_bytes(const pcf_prepared_header *header);
+uint64_t pcf_prepared_seals_offset(const pcf_prepared_header *header);
 
 // Each of these two starts on a zeroed file, which must then be closed. The second locks it, and
 // checks all of it.

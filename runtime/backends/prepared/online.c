@@ -6,10 +6,25 @@
 
 #include <stdlib.h>
 
-// The header's counts are of the same calls, so only a bug can make them differ.
 static pcf_status fail_calls(const pcf_phase_party *self, pcf_error *error) {
-    return pcf_fail(error, PCF_BAD_INPUT, "the run does not follow the prepared file '%s'",
+    return pcf_fail(error, PCF_BAD_INPUT,
+                    "the run does not follow the prepared file '%s', which another release must "
+                    "have made; run --prepare again",
                     self->file->draft.path.text);
+}
+
+static bool is_guarding(const pcf_phase_party *self) {
+    return !self->is_alice && self->opening_count < self->header->opening_count;
+}
+
+static pcf_status check_seal(pcf_phase_party *self, pcf_error *error) {
+    pcf_seals stored;
+    PCF_TRY(pcf_prepared_read(
+        self->file, &stored, sizeof stored,
+        pcf_prepared_seals_offset(self->header) + self->opening_count++ * sizeof stored, error));
+    pcf_seals found = stored;
+    PCF_TRY(pcf_guard_seal(&self->guard, (pcf_block128){0, 0}, &found, error));
+    return memcmp(&found, &stored, sizeof found) == 0 ? PCF_OK : fail_calls(self, error);
 }
 
 // Bob has the tables already that Alice makes again on her way to a pcf_reveal.
@@ -38,7 +53,9 @@ static pcf_status run(void *state, const pcf_batch *batches, size_t count, pcf_e
                         ands * pcf_table_size(self->engine->scheme));
     }
     if (self->is_alice && self->header->is_whole) return PCF_OK;
-    return self->engine->run(self->engine, batches, count, error);
+    PCF_TRY(self->engine->run(self->engine, batches, count, error));
+    if (is_guarding(self)) pcf_guard_note_batches(&self->guard, self->engine, batches, count);
+    return PCF_OK;
 }
 
 // For a bit of Bob's, Alice adds the pad of his row, and the offset if he has corrected that row.
@@ -88,8 +105,10 @@ static pcf_status input_some(pcf_phase_party *self, pcf_parties owner, const pcf
 
 static pcf_status input(void *state, pcf_parties owner, const pcf_bit *bits, size_t count,
                         const uint8_t *values, pcf_error *error) {
+    pcf_phase_party *self = state;
+    if (is_guarding(self)) pcf_guard_note_bits(&self->guard, owner, bits, count);
     for (size_t first = 0; first < count; first += PCF_ROWS_AT_ONCE)
-        PCF_TRY(input_some(state, owner, bits + first, pcf_smaller(count - first, PCF_ROWS_AT_ONCE),
+        PCF_TRY(input_some(self, owner, bits + first, pcf_smaller(count - first, PCF_ROWS_AT_ONCE),
                            values ? values + first / 8 : NULL, error));
     return PCF_OK;
 }
@@ -105,6 +124,10 @@ static pcf_status reveal(void *state, pcf_parties recipients, const pcf_bit *bit
     self->opened_bits += count;
     if (self->header->is_whole && self->opened_bits > self->header->opened_bits)
         return fail_calls(self, error);
+    if (is_guarding(self)) {
+        pcf_guard_note_bits(&self->guard, recipients, bits, count);
+        PCF_TRY(check_seal(self, error));
+    }
     // Alice has not garbled, so only an input's wire has its label.
     for (size_t i = 0; self->colours.data && i < count; i++)
         self->engine->labels[pcf_bit_wire(bits[i])] =

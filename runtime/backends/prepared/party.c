@@ -52,6 +52,8 @@ static void close_party(void *state) {
     pcf_extension_free(self->extension);
     pcf_wipe_bytes(&self->corrections);
     pcf_wipe_bytes(&self->colours);
+    pcf_wipe_bytes(&self->seals);
+    pcf_guard_free(&self->guard);
     pcf_wipe_and_free(self, sizeof *self);
 }
 
@@ -74,6 +76,7 @@ static pcf_status equip(pcf_phase_party *self, pcf_table_sink sink, bool makes_t
                         uint8_t *greeting, pcf_error *error) {
     const pcf_transport tape = {
         .state = self, .send = sink, .receive = read_tables, .close = close_tape};
+    PCF_TRY(pcf_guard_start(&self->guard, error));
     PCF_TRY(pcf_channel_new(&tape, 0, &self->tape, error));
     PCF_TRY(pcf_engine_new((pcf_scheme)self->header->binding.scheme, pcf_path_at(0), self->is_alice,
                            self->tape, &self->engine, error));

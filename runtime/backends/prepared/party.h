@@ -2,7 +2,7 @@
 #ifndef PCF_RUNTIME_BACKENDS_PREPARED_PARTY_H
 #define PCF_RUNTIME_BACKENDS_PREPARED_PARTY_H
 
-#include "runtime/backends/garbling/engine.h"
+#include "runtime/backends/prepared/guard.h"
 #include "runtime/backends/prepared/prepared.h"
 #include "runtime/backends/relay.h"
 #include "runtime/ot/extension.h"
@@ -32,10 +32,12 @@ typedef struct pcf_phase_party {
     pcf_extension *extension;
     pcf_traffic traffic; // of this phase, but for the totals of bytes
 
-    uint64_t and_count, bob_bits, opened_bits; // so far
+    uint64_t and_count, bob_bits, opened_bits, opening_count; // so far
     uint64_t tape_offset;
     pcf_bytes corrections; // online: each of Bob's bits, plus the random one of its row
     pcf_bytes colours;     // Alice's, of the wires that are opened
+    pcf_guard guard;       // Alice's in the setup phase, and Bob's online
+    pcf_bytes seals;       // that Alice has made
     bool bob_spoke_last;
     pcf_block128 rows[2][PCF_ROWS_AT_ONCE];
 } pcf_phase_party;

@@ -21,7 +21,7 @@ static pcf_status send_encrypted(void *state, const uint8_t *data, size_t size, 
     return pcf_channel_flush(self->channel, error);
 }
 
-static pcf_status store_tables(pcf_phase_party *self, uint64_t size, pcf_error *error) {
+static pcf_status store_received(pcf_phase_party *self, uint64_t size, pcf_error *error) {
     pcf_window *window = pcf_channel_incoming(self->channel);
     for (size_t part = 0; size > 0; size -= part) {
         PCF_TRY(pcf_channel_fill(self->channel, 1, error));
@@ -37,8 +37,10 @@ static pcf_status run(void *state, const pcf_batch *batches, size_t count, pcf_e
     uint64_t ands = pcf_ands_in(batches, count), size = ands * pcf_table_size(self->engine->scheme);
     self->header->and_count += ands;
     pcf_phase_count(self, PCF_PARTY_ALICE, PCF_WORK_GATES, size);
-    return self->is_alice ? self->engine->run(self->engine, batches, count, error)
-                          : store_tables(self, size, error);
+    if (!self->is_alice) return store_received(self, size, error);
+    PCF_TRY(self->engine->run(self->engine, batches, count, error));
+    pcf_guard_note_batches(&self->guard, self->engine, batches, count);
+    return PCF_OK;
 }
 
 static pcf_status send_tables(void *state, pcf_error *error) {
@@ -50,27 +52,43 @@ static pcf_status input(void *state, pcf_parties owner, const pcf_bit *bits, siz
     (void)values;
     pcf_phase_party *self = state;
     if (owner == PCF_PARTY_BOB) self->header->bob_bits += count;
+    if (self->is_alice) pcf_guard_note_bits(&self->guard, owner, bits, count);
     for (size_t first = 0; self->is_alice && first < count; first += PCF_ROWS_AT_ONCE)
         PCF_TRY(pcf_phase_draw_labels(self, bits + first,
                                       pcf_smaller(count - first, PCF_ROWS_AT_ONCE), error));
     return PCF_OK;
 }
 
+static pcf_status make_room(pcf_bytes *bytes, size_t size, pcf_error *error) {
+    if (size <= bytes->size) return PCF_OK;
+    const pcf_bytes larger = {calloc(2, size), 2 * size};
+    if (!larger.data) return pcf_fail_memory(error);
+    if (bytes->data) memcpy(larger.data, bytes->data, bytes->size);
+    pcf_wipe_bytes(bytes);
+    *bytes = larger;
+    return PCF_OK;
+}
+
+static pcf_status add_seals(pcf_phase_party *self, pcf_error *error) {
+    const size_t size = self->header->opening_count * sizeof(pcf_seals);
+    PCF_TRY(make_room(&self->seals, size, error));
+    pcf_seals *seals = (pcf_seals *)(self->seals.data + size) - 1;
+    PCF_TRY(pcf_guard_seal(&self->guard, self->engine->offsets[0], seals, error));
+    return pcf_guard_seal(&self->guard, self->engine->offsets[1], seals, error);
+}
+
 // Alice notes the colours that will decode these wires, which spares her garbling them again.
 static pcf_status reveal(void *state, pcf_parties recipients, const pcf_bit *bits, size_t count,
                          uint8_t *values, pcf_error *error) {
-    (void)recipients, (void)values;
+    (void)values;
     pcf_phase_party *self = state;
     const uint64_t first = self->header->opened_bits;
     self->header->opened_bits += count;
+    self->header->opening_count++;
     if (!self->is_alice) return PCF_OK;
-    if ((first + count) / 8 >= self->colours.size) {
-        const pcf_bytes larger = {calloc((first + count) / 4 + 1, 1), (first + count) / 4 + 1};
-        if (!larger.data) return pcf_fail_memory(error);
-        if (self->colours.data) memcpy(larger.data, self->colours.data, self->colours.size);
-        pcf_wipe_bytes(&self->colours);
-        self->colours = larger;
-    }
+    pcf_guard_note_bits(&self->guard, recipients, bits, count);
+    PCF_TRY(add_seals(self, error));
+    PCF_TRY(make_room(&self->colours, (first + count) / 8 + 1, error));
     for (size_t i = 0; i < count; i++)
         set_bit_at(self->colours.data, first + i,
                    self->engine->labels[pcf_bit_wire(bits[i])][0] & 1);
@@ -103,7 +121,12 @@ static pcf_status perform(void *state, pcf_job *job, const pcf_backend *backend,
     header->is_whole = !pcf_job_stopped_at_reveal(job);
     for (uint64_t done = 0; done < header->bob_bits; done += PCF_ROWS_AT_ONCE)
         PCF_TRY(make_rows(self, pcf_smaller(header->bob_bits - done, PCF_ROWS_AT_ONCE), error));
-    if (!self->is_alice || !header->is_whole) return PCF_OK;
+    const size_t seal_bytes = header->opening_count * sizeof(pcf_seals);
+    pcf_phase_count(self, PCF_PARTY_ALICE, PCF_WORK_SETUP, seal_bytes);
+    if (!self->is_alice) return store_received(self, seal_bytes, error);
+    if (seal_bytes > 0)
+        PCF_TRY(pcf_channel_write(self->channel, self->seals.data, seal_bytes, error));
+    if (!header->is_whole) return PCF_OK;
     return pcf_prepared_append(self->file, self->colours.data, (header->opened_bits + 7) / 8,
                                error);
 }
