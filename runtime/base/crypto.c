@@ -5,6 +5,7 @@
 #include <assert.h>
 #include <limits.h>
 #include <openssl/evp.h>
+#include <openssl/hmac.h>
 #include <openssl/rand.h>
 #include <pthread.h>
 #include <stdbool.h>
@@ -38,6 +39,14 @@ pcf_status pcf_sha256(const void *data, size_t size, uint8_t hash[PCF_SHA256_SIZ
     pthread_once(&fetched, fetch_algorithms);
     if (EVP_Digest(data, size, hash, NULL, sha256, NULL) != 1)
         return pcf_fail_openssl(error, "run SHA-256");
+    return PCF_OK;
+}
+
+pcf_status pcf_hmac_sha256(const void *key, size_t key_size, const void *data, size_t size,
+                           uint8_t tag[PCF_SHA256_SIZE], pcf_error *error) {
+    pthread_once(&fetched, fetch_algorithms);
+    if (!HMAC(sha256, key, (int)key_size, data, size, tag, NULL))
+        return pcf_fail_openssl(error, "run HMAC");
     return PCF_OK;
 }
 

@@ -21,6 +21,10 @@ PCF_MUST_CHECK pcf_status pcf_random_bytes(void *out, size_t size, pcf_error *er
 PCF_MUST_CHECK pcf_status pcf_sha256(const void *data, size_t size, uint8_t hash[PCF_SHA256_SIZE],
                                      pcf_error *error);
 
+PCF_MUST_CHECK pcf_status pcf_hmac_sha256(const void *key, size_t key_size, const void *data,
+                                          size_t size, uint8_t tag[PCF_SHA256_SIZE],
+                                          pcf_error *error);
+
 // A random oracle: the SHA-256 of `id`, `domain` and the SHA-256 of the data.
 PCF_MUST_CHECK pcf_status pcf_oracle(const uint8_t id[PCF_SHA256_SIZE], uint64_t domain,
                                      const void *data, size_t size, uint8_t hash[PCF_SHA256_SIZE],

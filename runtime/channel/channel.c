@@ -18,6 +18,7 @@ struct pcf_channel {
     const pcf_error *alarm;
     double timeout;
     char peer_address[64];
+    pcf_channel_binding binding;
     uint64_t bytes_sent, bytes_received;
     pcf_window outgoing, incoming; // `outgoing` is closed while its bytes are on offer
     size_t out_used;               // the most that `out` has held when it was sent
@@ -40,6 +41,7 @@ pcf_status pcf_channel_new(const pcf_transport *transport, double timeout, pcf_c
     made->transport = *transport;
     made->alarm = NULL;
     made->peer_address[0] = '\0';
+    made->binding = (pcf_channel_binding){0};
     made->timeout = timeout;
     made->bytes_sent = made->bytes_received = 0;
     made->out_used = made->in_used = 0;
@@ -55,6 +57,14 @@ void pcf_channel_set_peer_address(pcf_channel *channel, const char *address) {
 
 const char *pcf_channel_peer_address(const pcf_channel *channel) {
     return channel->peer_address;
+}
+
+void pcf_channel_bind(pcf_channel *channel, const pcf_channel_binding *binding) {
+    channel->binding = *binding;
+}
+
+const pcf_channel_binding *pcf_channel_binding_of(const pcf_channel *channel) {
+    return &channel->binding;
 }
 
 static size_t unsent(const pcf_channel *channel) {

@@ -63,6 +63,14 @@ typedef pcf_status (*pcf_producer)(void *state, pcf_error *error);
 
 void pcf_channel_set_peer_address(pcf_channel *channel, const char *address);
 
+// What only the two ends of this very connection share, as in RFC 9266: zeros without TLS.
+typedef struct pcf_channel_binding {
+    uint8_t bytes[32];
+} pcf_channel_binding;
+
+void pcf_channel_bind(pcf_channel *channel, const pcf_channel_binding *binding);
+const pcf_channel_binding *pcf_channel_binding_of(const pcf_channel *channel);
+
 // While there is a producer, a read does not wait for its flush. The producer is called whenever
 // the channel is idle and must get more bytes from the transport. Null removes it.
 void pcf_channel_set_producer(pcf_channel *channel, pcf_producer producer, void *state);

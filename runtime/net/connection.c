@@ -332,7 +332,10 @@ pcf_status pcf_connection_meet(int descriptor, const pcf_tcp_options *options,
 
 pcf_status pcf_connection_channel(pcf_connection *self, pcf_channel **channel, pcf_error *error) {
     *channel = NULL;
-    pcf_status status = self->is_never_timed_out ? PCF_OK : start_pulse(self, error);
+    pcf_channel_binding binding = {0};
+    pcf_status status =
+        self->frames.tls ? pcf_tls_export_binding(self->frames.tls, &binding, error) : PCF_OK;
+    if (status == PCF_OK && !self->is_never_timed_out) status = start_pulse(self, error);
     if (status != PCF_OK) {
         pcf_connection_free(self);
         return status;
@@ -346,6 +349,7 @@ pcf_status pcf_connection_channel(pcf_connection *self, pcf_channel **channel, p
                                      .cut = cut};
     PCF_TRY(pcf_channel_new(&transport, self->timeout, channel, error));
     pcf_channel_set_alarm(*channel, &self->alarm);
+    pcf_channel_bind(*channel, &binding);
     pcf_endpoint peer = {0};
     socklen_t size = sizeof peer;
     if (getpeername(self->frames.descriptor, &peer.any, &size) == 0 &&

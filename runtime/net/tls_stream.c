@@ -201,3 +201,12 @@ pcf_status pcf_tls_receive(pcf_tls_stream *stream, pcf_parts *parts, pcf_error *
     }
     return PCF_OK;
 }
+
+pcf_status pcf_tls_export_binding(pcf_tls_stream *stream, pcf_channel_binding *binding,
+                                  pcf_error *error) {
+    static const char label[] = "EXPORTER-Channel-Binding";
+    if (SSL_export_keying_material(stream->ssl, binding->bytes, sizeof binding->bytes, label,
+                                   sizeof label - 1, NULL, 0, 0) != 1)
+        return pcf_fail_openssl(error, "export a channel binding");
+    return PCF_OK;
+}

@@ -9,6 +9,7 @@
 #include "runtime/session/origin.h"
 
 #include <assert.h>
+#include <openssl/crypto.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -193,8 +194,6 @@ static pcf_status compare_seats(const pcf_seat *own, const pcf_seat *peer, pcf_e
                         "the connection for worker %u has reached the peer's worker %u: each "
                         "needs the given port plus its number",
                         own->number, peer->number);
-    if (own->number > 0 && memcmp(peer->nonces, own->nonces, sizeof own->nonces) != 0)
-        return pcf_fail(error, PCF_PEER_FAULT, "the peer's worker belongs to another session");
     if (peer->count == own->count) return PCF_OK;
     return pcf_fail(error, PCF_PEER_FAULT,
                     "the peer has a different number of workers (%u there, %u here): both need as "
@@ -289,9 +288,40 @@ static pcf_status send_whole_hello(handshake *self, pcf_error *error) {
     return send_hello(self->channel, own, error);
 }
 
+// It holds for one run, role, worker and connection, so it cannot be replayed, reflected or
+// relayed.
+static pcf_status prove_seat(const handshake *self, pcf_parties role, pcf_seat *shown,
+                             pcf_error *error) {
+    const pcf_seat *seat = self->terms->seat;
+    const struct {
+        char label[8];
+        uint32_t role, count, number;
+        pcf_channel_binding binding;
+    } text = {{'P', 'C', 'F', ' ', 's', 'e', 'a', 't'},
+              role,
+              seat->count,
+              seat->number,
+              *pcf_channel_binding_of(self->channel)};
+    _Static_assert(sizeof shown->nonces == PCF_SHA256_SIZE, "a proof takes their place");
+    return pcf_hmac_sha256(seat->nonces, sizeof seat->nonces, &text, sizeof text,
+                           (uint8_t *)shown->nonces, error);
+}
+
+static pcf_status check_proof(const handshake *self, pcf_error *error) {
+    pcf_seat wanted;
+    PCF_TRY(prove_seat(self, self->terms->role ^ PCF_PARTY_BOTH, &wanted, error));
+    if (CRYPTO_memcmp(wanted.nonces, self->peer.seat.nonces, sizeof wanted.nonces) == 0)
+        return PCF_OK;
+    return pcf_fail(error, PCF_PEER_FAULT,
+                    "the peer's worker belongs to another session, or something between the "
+                    "parties ends its TLS");
+}
+
 static pcf_status hear_hello(handshake *self, pcf_error *error) {
     const pcf_program *program = pcf_job_program(self->terms->job);
     PCF_TRY(read_hello(program, self->channel, &self->peer, error));
+    if (self->own.seat.number > 0 && self->peer.seat.number == self->own.seat.number)
+        PCF_TRY(check_proof(self, error));
     return compare_hellos(program, &self->own, &self->peer, self->channel, error);
 }
 
@@ -362,6 +392,7 @@ pcf_status pcf_shake_hands(const pcf_terms *terms, pcf_channel *channel, const u
                        .seat = terms->seat ? *terms->seat : (pcf_seat){.count = 1}};
     (void)snprintf(self.own.backend, sizeof self.own.backend, "%s", terms->protocol->name);
     PCF_TRY(pcf_sha256(terms->file, terms->file_size, self.own.program_hash, error));
+    if (self.own.seat.number > 0) PCF_TRY(prove_seat(&self, terms->role, &self.own.seat, error));
 
     PCF_TRY(new_hashes(job, &self.hashes, error));
     void *list = self.hashes.list; // the static analyser loses sight of the member

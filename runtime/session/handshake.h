@@ -14,7 +14,8 @@ enum { PCF_CHOICE_BYTES = 1 + PCF_GREETING_SIZE };
 enum { PCF_NONCE_SIZE = 16, PCF_SEAT_BYTES = 40 }; // more in a hello of one of several workers
 
 // Which worker a connection is for, and of which run. Each leader draws its own nonce for each run,
-// and leaves the other zero. The other workers have both, so no connection can stand for another.
+// and leaves the other zero. The other workers have both, as a key that they never send: in
+// their hellos, a proof of it takes its place.
 typedef struct pcf_seat {
     uint32_t count, number;
     uint8_t nonces[2][PCF_NONCE_SIZE]; // Alice's and Bob's

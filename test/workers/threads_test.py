@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import select
 import socket
+import ssl
 import threading
 import unittest
 
@@ -46,13 +48,44 @@ class Wire:
                 end.shutdown(socket.SHUT_RDWR)
 
 
+class Interceptor(Wire):
+    """Holds the parties' certificate, and so can end their TLS and pass on what it reads."""
+
+    def __init__(self, test, port, target):
+        self.folder = test.folder
+        super().__init__(test, port, target)
+
+    def secured(self, end, is_server):
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER if is_server else ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname = False
+        context.load_verify_locations(self.folder / "own.pem")
+        context.load_cert_chain(self.folder / "own.pem", self.folder / "own.key")
+        if is_server:
+            context.num_tickets = 0
+        return context.wrap_socket(end, server_side=is_server)
+
+    def join(self, target):
+        with contextlib.suppress(OSError):
+            self.ends.append(self.door.accept()[0])
+            await_true(lambda: self.reaches(target))
+            self.ends = [self.secured(end, end is self.ends[0]) for end in self.ends]
+            while True:
+                for source in select.select(self.ends, [], [])[0]:
+                    if not (chunk := source.recv(1 << 16)):
+                        return self.cut()
+                    self.ends[source is self.ends[0]].sendall(chunk)
+
+
 class Threads(CrewTest):
-    def test_keys_and_certificates_protect_every_connection(self):
+    def certified(self):
         self.shell(
             f"openssl req -x509 {NEW_KEY} -subj /CN=both -addext subjectAltName=IP:127.0.0.1 "
             "-keyout own.key -out own.pem 2>&1"
         )
-        for protection in PSK, "--cert own.pem --key own.key --ca own.pem --peer-name 127.0.0.1":
+        return "--cert own.pem --key own.key --ca own.pem --peer-name 127.0.0.1"
+
+    def test_keys_and_certificates_protect_every_connection(self):
+        for protection in PSK, self.certified():
             for party in self.start_both(f"--threads 4 {protection}", inputs_of("map", 9)):
                 self.succeeds(party, mapped(9))
         alices, bobs = self.read("alice.stats"), self.read("bob.stats")
@@ -92,10 +125,10 @@ class Threads(CrewTest):
         self.fails(alice, f"worker 1: cannot listen on '127.0.0.1:{port + 1}'", 2)
         self.fails(bob, "closed the connection")
 
-    def start_apart(self, workers, kind="map"):
+    def start_apart(self, workers, kind="map", protection=PSK):
         """Returns the parties, the first port that Bob calls, and the first that Alice has."""
         here, there = self.hold_ports(workers), self.hold_ports(workers)
-        inputs, flags = inputs_of(kind, 9), f"--threads {workers} {PSK}"
+        inputs, flags = inputs_of(kind, 9), f"--threads {workers} {protection}"
         alice = self.start("alice", f"--listen {there} {flags}", inputs)
         port_of(alice)
         return (
@@ -119,6 +152,12 @@ class Threads(CrewTest):
             Wire(self, here, there)
             Wire(self, here + 1, other + 1)
         self.assert_all_fail(sessions[0][0] + sessions[1][0], "belongs to another session")
+
+    def test_another_holder_of_the_certificate_gets_no_seat(self):
+        parties, here, there = self.start_apart(2, protection=self.certified())
+        Wire(self, here, there)
+        Interceptor(self, here + 1, there + 1)
+        self.assert_all_fail(parties, "something between the parties ends its TLS")
 
     def test_a_lost_connection_ends_every_worker(self):
         for lost in range(3):  # the leader's, an idle one, and a busy one
