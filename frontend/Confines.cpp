@@ -68,6 +68,13 @@ uint64_t bytesOf(const MemberExpr &member) {
     return mayBeFlexible(field) && !isHemmedIn ? PCF_MAX_OBJECT_BYTES : bytes;
 }
 
+// Then a struct of just the member's size is laid over it, and is not the one that holds it.
+bool isInLarger(const MemberExpr &member) {
+    const auto &field = *llvm::cast<FieldDecl>(member.getMemberDecl());
+    const ASTContext &ast = field.getASTContext();
+    return ast.getTypeSize(ast.getRecordType(field.getParent())) > 8 * declaredBytes(field);
+}
+
 // The operand that a constant pointer, or the place that it points to, is derived from.
 const Expr *originOf(const Expr &step, const ASTContext &ast) {
     if (const auto *constant = llvm::dyn_cast<ConstantExpr>(&step)) return constant->getSubExpr();
@@ -76,12 +83,8 @@ const Expr *originOf(const Expr &step, const ASTContext &ast) {
         if (!choice->getCond()->EvaluateAsBooleanCondition(isTrue, ast)) return nullptr;
         return isTrue ? choice->getTrueExpr() : choice->getFalseExpr();
     }
-    if (const auto *conversion = llvm::dyn_cast<CastExpr>(&step)) {
-        const bool makesStruct = conversion->getCastKind() == CK_BitCast &&
-                                 step.getType()->getPointeeType()->isRecordType();
-        const bool loads = conversion->getCastKind() == CK_LValueToRValue;
-        return makesStruct || loads ? nullptr : conversion->getSubExpr();
-    }
+    if (const auto *conversion = llvm::dyn_cast<CastExpr>(&step))
+        return conversion->getCastKind() == CK_LValueToRValue ? nullptr : conversion->getSubExpr();
     if (const auto *sum = llvm::dyn_cast<BinaryOperator>(&step))
         return sum->getRHS()->getType()->isPointerType() ? sum->getRHS() : sum->getLHS();
     if (const auto *unary = llvm::dyn_cast<UnaryOperator>(&step)) return unary->getSubExpr();
@@ -95,6 +98,39 @@ struct Members {
     uint64_t longest = 0;
     bool hasFlexible = false;
 };
+
+using KnownMembers = llvm::DenseMap<const RecordDecl *, Members>;
+
+Members membersOf(QualType type, KnownMembers &known) {
+    const RecordDecl *record = type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+    if (record == nullptr) return {};
+    record = record->getDefinition();
+    if (record == nullptr) return {PCF_MAX_OBJECT_BYTES - 1, true}; // it may have any
+    if (const auto found = known.find(record); found != known.end()) return found->second;
+    Members all;
+    for (const FieldDecl *field : record->fields()) {
+        const Members inner = membersOf(field->getType(), known);
+        const bool isArray = field->getType()->isArrayType();
+        all.longest = std::max({all.longest, inner.longest, isArray ? declaredBytes(*field) : 0});
+        all.hasFlexible |= inner.hasFlexible || (isArray && mayBeFlexible(*field));
+    }
+    return known[record] = all;
+}
+
+uint64_t mostBytesOf(QualType type, const ASTContext &ast) {
+    return type->isIncompleteType() || !type->isConstantSizeType()
+               ? PCF_MAX_OBJECT_BYTES
+               : ast.getTypeSizeInChars(type).getQuantity();
+}
+
+// What `enclosing` decides as the program runs, for a constant.
+bool mayEnclose(QualType type, const MemberExpr &member, const ASTContext &ast) {
+    KnownMembers known;
+    const Members members = membersOf(type, known);
+    const uint64_t bytes = bytesOf(member);
+    if (bytes == PCF_MAX_OBJECT_BYTES) return members.hasFlexible;
+    return bytes <= members.longest && (bytes < mostBytesOf(type, ast) || !isInLarger(member));
+}
 
 class ConfineMarker {
 public:
@@ -199,30 +235,12 @@ private:
     Expr *markArray(const Expr &written, Expr *array) {
         const Builder build(ast, written.getExprLoc());
         const QualType type = written.getType();
-        const auto marked = [&](const char *name, Expr *bytes) {
-            return build.dereference(step(build, name, build.addressOf(array), {bytes}), type);
-        };
         if (const auto *member = llvm::dyn_cast<MemberExpr>(&written))
-            return marked("__pcf_member", size(build, bytesOf(*member)));
-        if (isRowOfText(written, ast)) return marked("__pcf_row", build.sizeOf(type));
+            return build.dereference(enterMember(build, build.addressOf(array), *member), type);
+        if (isRowOfText(written, ast))
+            return build.dereference(
+                step(build, "__pcf_row", build.addressOf(array), {build.sizeOf(type)}), type);
         return array;
-    }
-
-    Members membersOf(QualType type) {
-        const RecordDecl *record = ast.getBaseElementType(type)->getAsRecordDecl();
-        if (record == nullptr) return {};
-        record = record->getDefinition();
-        if (record == nullptr) return {PCF_MAX_OBJECT_BYTES - 1, true}; // it may have any
-        if (const auto found = members.find(record); found != members.end()) return found->second;
-        Members all;
-        for (const FieldDecl *field : record->fields()) {
-            const Members inner = membersOf(field->getType());
-            const bool isArray = field->getType()->isArrayType();
-            all.longest =
-                std::max({all.longest, inner.longest, isArray ? declaredBytes(*field) : 0});
-            all.hasFlexible |= inner.hasFlexible || (isArray && mayBeFlexible(*field));
-        }
-        return members[record] = all;
     }
 
     // A pointer to a struct may have come from one of that struct's own members.
@@ -233,16 +251,11 @@ private:
         // A member of a call's result has no address of its own to mark.
         const auto *member = llvm::dyn_cast_or_null<MemberExpr>(decayedArray(conversion));
         if (member != nullptr && !member->isLValue())
-            return build.cast(
-                step(build, "__pcf_member", conversion, {size(build, bytesOf(*member))}), type,
-                CK_BitCast);
+            return build.cast(enterMember(build, conversion, *member), type, CK_BitCast);
         if (!type->isPointerType() || (kind != CK_BitCast && kind != CK_IntegralToPointer))
             return conversion;
-        const Members enclosed = membersOf(type->getPointeeType());
-        const QualType pointee = type->getPointeeType();
-        const uint64_t whole = pointee->isIncompleteType() || !pointee->isConstantSizeType()
-                                   ? PCF_MAX_OBJECT_BYTES
-                                   : ast.getTypeSizeInChars(pointee).getQuantity();
+        const Members enclosed = membersOf(type->getPointeeType(), members);
+        const uint64_t whole = mostBytesOf(type->getPointeeType(), ast);
         Expr *result = conversion;
         for (const uint64_t bytes :
              {enclosed.longest, uint64_t{enclosed.hasFlexible ? PCF_MAX_OBJECT_BYTES : 0}}) {
@@ -252,6 +265,12 @@ private:
                 type, CK_BitCast);
         }
         return result;
+    }
+
+    Expr *enterMember(const Builder &build, Expr *pointer, const MemberExpr &member) {
+        return step(
+            build, "__pcf_member", pointer,
+            {size(build, bytesOf(member)), build.number(isInLarger(member) ? 1 : 0, ast.IntTy)});
     }
 
     Expr *size(const Builder &build, uint64_t bytes) const {
@@ -275,7 +294,7 @@ private:
 
     ASTContext &ast;
     llvm::DenseSet<const Stmt *> seen; // initialiser lists share nodes
-    llvm::DenseMap<const RecordDecl *, Members> members;
+    KnownMembers members;
     llvm::StringMap<FunctionDecl *> primitives;
 };
 
@@ -288,15 +307,23 @@ void markConfines(FunctionDecl &function) {
 
 std::vector<Confine> confinesOf(const Expr &pointer, const ASTContext &ast) {
     std::vector<Confine> confines;
+    std::vector<QualType> structs; // that it is converted to point to
     for (const Expr *step = &pointer; step != nullptr; step = originOf(*step, ast)) {
         step = step->IgnoreParens();
+        const auto *conversion = llvm::dyn_cast<CastExpr>(step);
+        if (conversion != nullptr && conversion->getCastKind() == CK_BitCast &&
+            step->getType()->getPointeeType()->isRecordType())
+            structs.push_back(step->getType()->getPointeeType());
         if (!step->getType()->isArrayType()) continue;
         if (const auto *member = llvm::dyn_cast<MemberExpr>(step)) {
-            confines.insert(confines.begin(), {step, false, bytesOf(*member)});
+            if (llvm::none_of(structs,
+                              [&](QualType type) { return mayEnclose(type, *member, ast); }))
+                confines.insert(confines.begin(),
+                                {step, false, bytesOf(*member), isInLarger(*member)});
             break;
         }
-        if (isRowOfText(*step, ast))
-            confines.push_back({step, true, ast.getTypeSize(step->getType()) / 8});
+        if (structs.empty() && isRowOfText(*step, ast))
+            confines.push_back({step, true, ast.getTypeSize(step->getType()) / 8, false});
     }
     return confines;
 }

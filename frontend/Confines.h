@@ -21,6 +21,7 @@ struct Confine {
     const clang::Expr *array;
     bool isRow;
     uint64_t bytes;
+    bool isInLarger; // a member, which is not the whole of its struct
 };
 
 // Those of a constant pointer, outermost first.

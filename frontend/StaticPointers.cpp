@@ -18,7 +18,8 @@ namespace {
 
 // A note is this, then these numbers for each mark, outermost first: how many compound literals lie
 // on the way to the pointer, the offset of the pointer to each, the pointer's own offset, whether
-// the array is a row, the distance from its start to the pointer, and its size.
+// the array is a row, the distance from its start to the pointer, its size, and whether its struct
+// is larger.
 constexpr llvm::StringLiteral noteMark = "pcf.confines";
 
 class NoteWriter {
@@ -78,8 +79,9 @@ private:
                 pointer.Val.getLValueOffset() - start.Val.getLValueOffset();
             note += " " + std::to_string(way.size());
             for (const int64_t step : way) note += " " + std::to_string(step);
-            note += llvm::formatv(" {0} {1:d} {2} {3}", offset, confine.isRow ? 1 : 0,
-                                  distance.getQuantity(), confine.bytes);
+            note +=
+                llvm::formatv(" {0} {1:d} {2} {3} {4:d}", offset, confine.isRow ? 1 : 0,
+                              distance.getQuantity(), confine.bytes, confine.isInLarger ? 1 : 0);
         }
     }
 
@@ -137,13 +139,16 @@ void markStaticPointers(llvm::Module &program) {
         std::istringstream note(llvm::cast<llvm::MDString>(node->getOperand(0))->getString().str());
         for (uint64_t length = 0, offset = 0, isRow = 0, distance = 0, bytes = 0; note >> length;) {
             llvm::GlobalVariable &holder = followWay(variable, length, note);
-            note >> offset >> isRow >> distance >> bytes;
+            uint32_t isInLarger = 0;
+            note >> offset >> isRow >> distance >> bytes >> isInLarger;
             holder.setConstant(false);
             llvm::Value *place = build.CreatePtrAdd(&holder, build.getInt64(offset));
             llvm::Value *array = build.CreatePtrAdd(build.CreateLoad(build.getPtrTy(), place),
                                                     build.getInt64(-distance));
-            array = callPrimitive(isRow != 0 ? Primitive::Row : Primitive::Member,
-                                  {array, build.getInt64(bytes)}, start);
+            llvm::Value *size = build.getInt64(bytes);
+            array = isRow != 0 ? callPrimitive(Primitive::Row, {array, size}, start)
+                               : callPrimitive(Primitive::Member,
+                                               {array, size, build.getInt32(isInLarger)}, start);
             build.CreateStore(build.CreatePtrAdd(array, build.getInt64(distance)), place);
         }
     }

@@ -37,7 +37,7 @@ constexpr auto primitives = std::to_array<PrimitiveInfo>({
     {Primitive::Room, "__pcf_room", "lp"},
     {Primitive::Most, "__pcf_most", "ll"},
     {Primitive::Check, "__pcf_check", "vbp"},
-    {Primitive::Member, "__pcf_member", "ppl"},
+    {Primitive::Member, "__pcf_member", "pplw"},
     {Primitive::Row, "__pcf_row", "ppl"},
     {Primitive::Enclosing, "__pcf_enclosing", "ppll"},
     {Primitive::Subscript, "__pcf_subscript", "pplllb"},

@@ -38,7 +38,7 @@ enum class Primitive : uint8_t {
     Room,          // (address)
     Most,          // (value)
     Check,         // (condition, the fault's text)
-    Member,        // (address, size)
+    Member,        // (address, size, whether its struct is larger)
     Row,           // (address, size)
     Enclosing,     // (address, the size of the struct's longest member, the struct's size)
     Subscript,     // (address, subscript, stride, the array's size, whether it may be the end)

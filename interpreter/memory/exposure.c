@@ -42,7 +42,8 @@ static bool add_exposed_member(machine *m, object *o, confines member) {
     ARRAY_RESERVE(m, o->exposed_members, first + 1 + later);
     confines *items = o->exposed_members.items;
     memmove(items + first + 1, items + last, later * sizeof *items);
-    items[first] = (confines){member.member_start, member.member_size, 0, 0};
+    items[first] =
+        (confines){.member_start = member.member_start, .member_size = member.member_size};
     o->exposed_members.count = first + 1 + later;
     store_of(m)->has_exposed_members = true;
     return true;

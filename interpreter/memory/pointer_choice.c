@@ -99,6 +99,7 @@ static void combine_targets(machine *m, target *into, const target *t) {
     target both = {.root = t->root, .confines = t->confines};
     int128 member_start = choose_part(m, t->guard, outer_part(t), outer_part(into), &both);
     both.confines.member_start = (int64_t)member_start;
+    both.confines.is_in_larger &= into->confines.is_in_larger;
     both.outer_count = both.subscript_count;
     both.offset = member_start + choose_part(m, t->guard, inner_part(t), inner_part(into), &both);
     both.is_chosen_in_member = into->is_chosen_in_member || t->is_chosen_in_member;

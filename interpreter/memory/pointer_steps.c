@@ -102,7 +102,7 @@ static bool may_overhang_member(const target *t, uint64_t size) {
            greatest + size > (int128)t->confines.member_start + t->confines.member_size;
 }
 
-datum pcf_pointer_member(machine *m, datum d, uint64_t size) {
+datum pcf_pointer_member(machine *m, datum d, uint64_t size, bool is_in_larger) {
     value *v = pcf_rooted_targets(m, d);
     size = MIN(size, PCF_MAX_OBJECT_BYTES);
     pcf_bit strays = 0;
@@ -115,7 +115,7 @@ datum pcf_pointer_member(machine *m, datum d, uint64_t size) {
         pcf_move_subscripts_out(m, t);
         t->is_chosen_in_member = false;
         if (t->offset == (int64_t)t->offset)
-            t->confines = (confines){(int64_t)t->offset, (uint32_t)size, 0, 0};
+            t->confines = (confines){(int64_t)t->offset, (uint32_t)size, 0, 0, is_in_larger};
         else
             leave_confines(t);
     }
@@ -147,6 +147,7 @@ static bool is_enclosed(const target *t, uint64_t longest, uint64_t size) {
     confines c = t->confines;
     if (longest >= PCF_MAX_OBJECT_BYTES) return c.member_size == PCF_MAX_OBJECT_BYTES;
     if (c.member_size == 0 || c.member_size > longest) return false;
+    if (c.is_in_larger && size <= c.member_size) return false; // it is only laid over the member
     return t->subscript_count > t->outer_count
                ? size > c.member_size
                : t->offset <= c.member_start &&

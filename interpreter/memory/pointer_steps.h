@@ -13,7 +13,7 @@ datum pcf_pointer_index(machine *m, datum base, value *index, int64_t stride, ui
                         bool may_be_end);
 
 // As the opcodes of these names.
-datum pcf_pointer_member(machine *m, datum d, uint64_t size);
+datum pcf_pointer_member(machine *m, datum d, uint64_t size, bool is_in_larger);
 datum pcf_pointer_row(machine *m, datum d, uint64_t size);
 datum pcf_pointer_enclosing(machine *m, datum d, uint64_t longest, uint64_t size);
 uint64_t pcf_pointer_span(machine *m, datum d, datum length);

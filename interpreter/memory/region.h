@@ -12,11 +12,13 @@ typedef struct confines {
     uint32_t member_size; // of an array member, which secret indexes and strings stay within
     uint32_t row_size;    // of the rows that strings stay within
     uint32_t row_phase;   // the least start of a row, from that of the member
+    bool is_in_larger;    // the member is known not to be the whole of its struct
 } confines;
 
 static inline bool same_confines(confines a, confines b) {
     return a.member_start == b.member_start && a.member_size == b.member_size &&
-           a.row_size == b.row_size && a.row_phase == b.row_phase;
+           a.row_size == b.row_size && a.row_phase == b.row_phase &&
+           a.is_in_larger == b.is_in_larger;
 }
 
 typedef struct region {

@@ -189,7 +189,7 @@ COMPUTATION(index_pointer) {
 }
 
 COMPUTATION(enter_member) {
-    return pcf_pointer_member(m, a, public_size(m, b));
+    return pcf_pointer_member(m, a, public_size(m, b), in->args[2] != 0);
 }
 
 COMPUTATION(enter_row) {

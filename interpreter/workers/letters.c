@@ -155,7 +155,8 @@ static void put_place(machine *m, writer *w, const value *root, confines within)
                               within.member_start,
                               within.member_size,
                               within.row_size,
-                              within.row_phase};
+                              within.row_phase,
+                              within.is_in_larger};
     PUT(m, w, fields);
     if (o) w->on_pointer(m, w->context, o);
 }
@@ -330,9 +331,10 @@ static value *take_shares(machine *m, reader *r) {
 }
 
 static value *take_place(machine *m, reader *r, confines *within) {
-    int64_t fields[6];
+    int64_t fields[7];
     TAKE(m, r, fields);
-    *within = (confines){fields[2], (uint32_t)fields[3], (uint32_t)fields[4], (uint32_t)fields[5]};
+    *within = (confines){fields[2], (uint32_t)fields[3], (uint32_t)fields[4], (uint32_t)fields[5],
+                         fields[6] != 0};
     if (fields[0] <= ROOT_NOWHERE) return fields[0] == ROOT_NONE ? NULL : store_of(m)->nowhere;
     const object *o = fields[0] == ROOT_LIVE ? object_at(m, (uint64_t)fields[1]) : NULL;
     if (o) return o->root;

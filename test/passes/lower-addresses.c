@@ -24,7 +24,7 @@ int rows(struct queue *q, int i, int j) {
 }
 
 // CHECK-LABEL: @flattened(
-// CHECK: @__pcf_member(ptr %{{.*}}, i64 24)
+// CHECK: @__pcf_member(ptr %{{.*}}, i64 24, i32 1)
 // CHECK: i32 %i, i64 4, i32 0)
 void flattened(struct queue *q, int i) {
     int *cells = q->grid[0];

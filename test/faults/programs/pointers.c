@@ -153,6 +153,27 @@ ENTRY(converted_to_its_own_element) {
     return ((Row *)rows)[b].name[0]; // HERE
 }
 
+typedef struct {
+    int words[4];
+} Block;
+
+static int first_word(const void *blocks, long at) {
+    return ((const Block *)blocks)[at].words[0]; // HERE converted_to_a_struct_of_its_own_size
+}
+
+// GIVES (9, 0)
+// FAULTS (9, 1)
+ENTRY(converted_to_a_struct_of_its_own_size) {
+    Book own = book(a);
+    return first_word(own.price, b);
+}
+
+// GIVES (9, 0) (9, 1) (9, 2)
+ENTRY(converted_to_the_struct_that_it_fills) {
+    Block blocks[3] = {{{1}}, {{(int)a}}, {{3}}};
+    return first_word(blocks[0].words, b);
+}
+
 // GIVES (9, 0)
 ENTRY(public_index_crosses_members) {
     Book own = book(a);
@@ -187,6 +208,18 @@ static const struct {
 ENTRY(member_in_a_static_initialiser) {
     static const int *whole = (const int *)(const Book *)shelf[0].price;
     return columns.at[a & 1][b] + whole[b + 5]; // HERE
+}
+
+// GIVES (0, 0) (0, 3) (1, 3) (2, 3)
+// FAULTS (0, 4) (1, 4) (2, 4)
+ENTRY(struct_laid_over_a_member_by_an_initialiser) {
+    static const struct Pair {
+        int x, y;
+    } *pairs = (const struct Pair *)shelf[0].price;
+    static const Block *block = (const Block *)shelf[0].price;
+    static const void *start = shelf[0].price;
+    const void *chosen = a == 0 ? (const void *)pairs : a == 1 ? block : (const Block *)start;
+    return ((const int *)chosen)[b]; // HERE
 }
 
 // GIVES (0, 0) (0, 3)
