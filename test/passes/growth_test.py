@@ -31,9 +31,10 @@ class Growth(unittest.TestCase):
         return usage.ru_maxrss / 1024
 
     def test_long_functions(self):
-        # Early returns grew for the same reason as cases, and plain loops as locals.
         sizes = {
             "cases": 16000,
+            "returns": 12000,
+            "loops": 6000,
             "branching-locals": 16000,
             "else-ifs": 10000,
             "ands": 20000,
@@ -48,7 +49,8 @@ class Growth(unittest.TestCase):
                 self.compile(shape, size)
 
     def test_long_chain_of_calls(self):
-        self.assertLess(self.compile("forwarders", 5000), 300)
+        for shape in ("forwarders", "chain"):
+            self.assertLess(self.compile(shape, 5000), 300, shape)
 
 
 if __name__ == "__main__":
