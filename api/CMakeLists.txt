@@ -1,7 +1,7 @@
 add_library(pcf_api STATIC
     flatten.c gate_party.c image.c inputs.c instance.c message.c module.c packing.c prepared.c
     pull.c results.c run.c signature.c state.c taking.c version.c workers.c
-    screening.c
+    prediction.c screening.c
     clients/answering.c clients/call.c clients/desk.c clients/inbox.c clients/matching.c
     clients/messages.c clients/outputs.c clients/ticket.c)
 target_compile_definitions(pcf_api PRIVATE _DEFAULT_SOURCE)

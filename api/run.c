@@ -1,11 +1,12 @@
 // The ways to run an instance. Each run has a job of its own.
+#include "api/run.h"
+
 #include "api/message.h"
+#include "api/prediction.h"
 #include "api/workers.h"
 #include "runtime/backends/protocol.h"
 #include "runtime/base/crypto.h"
-#include "runtime/session/link.h"
 #include "runtime/session/local.h"
-#include "runtime/session/plan.h"
 #include "runtime/session/prediction.h"
 
 static pcf_status draw_random(void *state, uint8_t *out, size_t size, pcf_error *error) {
@@ -70,7 +71,7 @@ bool pcf_instance_withholds_outputs(const pcf_instance *instance) {
 }
 
 // Withheld outputs are wiped only later, or the peer could time it before the channel closes.
-static pcf_status fail(pcf_instance *self, pcf_status status, pcf_error *error) {
+pcf_status pcf_instance_fail(pcf_instance *self, pcf_status status, pcf_error *error) {
     self->has_results = false;
     pcf_tell_of_state(self, error);
     if (!pcf_instance_withholds_outputs(self)) pcf_instance_reset(self);
@@ -82,10 +83,9 @@ static pcf_status refuse(pcf_instance *self, const char *reason, pcf_error *erro
     return pcf_fail(error, PCF_BAD_INPUT, "%s", reason);
 }
 
-// `traffic` is null if there was no peer.
-static pcf_status end(pcf_instance *self, pcf_status status, const pcf_traffic *traffic,
-                      pcf_error *error) {
-    if (status != PCF_OK) return fail(self, status, error);
+pcf_status pcf_instance_end(pcf_instance *self, pcf_status status, const pcf_traffic *traffic,
+                            pcf_error *error) {
+    if (status != PCF_OK) return pcf_instance_fail(self, status, error);
     self->costs = pcf_job_costs(self->job);
     self->traffic = traffic ? *traffic : pcf_traffic_without_peer(&self->costs);
     self->forecast = (pcf_forecast){0};
@@ -94,25 +94,12 @@ static pcf_status end(pcf_instance *self, pcf_status status, const pcf_traffic *
     return PCF_OK;
 }
 
-// From the results, each on a link of its own. `counting_time` is that of the plan.
-static void forecast(pcf_instance *self, const pcf_protocol *protocol, uint64_t counting_time) {
-    if (!pcf_is_link_given(self->link)) return;
-    uint64_t longest = 0;
-    for (uint32_t i = 0; i < self->workers.count; i++) {
-        const pcf_worker_result *own = &self->results[i];
-        const uint64_t time = pcf_time_run(protocol, &own->costs, &own->traffic, self->link).total;
-        if (time > longest) longest = time;
-    }
-    self->forecast = (pcf_forecast){protocol->name, pcf_name_transfers(protocol),
-                                    self->traffic.bytes_sent > 0 ? counting_time + longest : 0};
-}
-
 static pcf_status end_run(pcf_instance *self, pcf_status status, const pcf_run *run,
                           pcf_error *error) {
-    PCF_TRY(end(self, status, &run->traffic, error));
+    PCF_TRY(pcf_instance_end(self, status, &run->traffic, error));
     self->results[0].usage.processor_seconds = run->processor_seconds;
     pcf_add_up_workers(self);
-    forecast(self, run->protocol, run->counting_time);
+    pcf_forecast_time(self, run->protocol, run->counting_time);
     return PCF_OK;
 }
 
@@ -203,8 +190,8 @@ pcf_status pcf_instance_run_setup(pcf_instance *instance, const pcf_protocol *pr
     PCF_TRY(pcf_instance_new_job(instance, PCF_PARTY_NOBODY, NULL, &instance->job, error));
     pcf_run run = run_of(instance);
     run.phase = phase;
-    return end(instance, pcf_run_once(instance->here, protocol, channel, &run, error), &run.traffic,
-               error);
+    return pcf_instance_end(instance, pcf_run_once(instance->here, protocol, channel, &run, error),
+                            &run.traffic, error);
 }
 
 // Runs without one
@@ -215,7 +202,7 @@ static pcf_status begin_alone(pcf_instance *self, const pcf_protocol *protocol, 
         return refuse(self, "one party's state or prepared file needs a run over a channel", error);
     PCF_TRY(begin(self, protocol, parties, host, error));
     pcf_status status = settle(self, NULL, error);
-    return status == PCF_OK ? PCF_OK : fail(self, status, error);
+    return status == PCF_OK ? PCF_OK : pcf_instance_fail(self, status, error);
 }
 
 // Does what the parties and the clients would do apart, once the job has ended with `status`.
@@ -238,50 +225,6 @@ pcf_status pcf_instance_run_local(pcf_instance *instance, const pcf_protocol *pr
     return end_run(instance, conclude_alone(instance, status, error), &alice, error);
 }
 
-// A plan's figures are those of a single worker, and take no account of --max-exact-steps.
-static bool has_figures(const pcf_instance *self, const pcf_plan *plan) {
-    return pcf_chosen(plan)->ending == PCF_COUNTED && !pcf_has_workers(self) &&
-           !plan->is_extrapolated;
-}
-
-// Completes what has been predicted for each worker, as Alice's.
-static void end_prediction(pcf_instance *self, const pcf_plan *plan) {
-    const pcf_candidate *chosen = pcf_chosen(plan);
-    if (!has_figures(self, plan) && chosen->ending != PCF_NOT_COUNTED &&
-        self->traffic.bytes_sent > 0)
-        pcf_add_choices(&self->traffic);
-    for (uint32_t i = 0; pcf_has_workers(self) && i < self->workers.count; i++)
-        pcf_add_seats(i == 0 ? &self->traffic : &self->results[i].traffic);
-    pcf_add_up_workers(self);
-    forecast(self, chosen->protocol, plan->counting_time);
-}
-
-static void change_traffic(pcf_instance *self, void (*change)(pcf_traffic *traffic)) {
-    change(&self->traffic);
-    for (uint32_t i = 0; i < self->workers.count; i++) change(&self->results[i].traffic);
-}
-
-static void send_nothing(pcf_traffic *traffic) {
-    traffic->bytes_sent = traffic->bytes_received = 0;
-}
-
-static void turn_round(pcf_traffic *traffic) {
-    const uint64_t sent = traffic->bytes_sent;
-    traffic->bytes_sent = traffic->bytes_received;
-    traffic->bytes_received = sent;
-}
-
-// Ends a simulation or a count, with the traffic of a session's first run.
-static void stand_in(pcf_instance *self, const pcf_plan *plan) {
-    const pcf_candidate *chosen = pcf_chosen(plan);
-    self->traffic = has_figures(self, plan)
-                        ? chosen->traffic
-                        : pcf_predict_from_totals(chosen->protocol, &self->costs, self->link);
-    pcf_predict_workers(self, chosen->protocol, NULL);
-    end_prediction(self, plan);
-    change_traffic(self, send_nothing);
-}
-
 static pcf_status simulate(pcf_instance *instance, const pcf_host *host, pcf_error *error) {
     if (instance->here != PCF_PARTY_BOTH)
         return refuse(instance, "a simulation needs an instance that is both parties", error);
@@ -289,8 +232,8 @@ static pcf_status simulate(pcf_instance *instance, const pcf_host *host, pcf_err
     const pcf_plan plan = pcf_make_plan(instance->stands_for, instance->job);
     pcf_fit_job(instance->job, pcf_chosen(&plan)->protocol);
     pcf_status status = pcf_job_simulate(instance->job, error);
-    PCF_TRY(end(instance, conclude_alone(instance, status, error), NULL, error));
-    stand_in(instance, &plan);
+    PCF_TRY(pcf_instance_end(instance, conclude_alone(instance, status, error), NULL, error));
+    pcf_stand_in(instance, &plan);
     return PCF_OK;
 }
 
@@ -325,57 +268,6 @@ pcf_status pcf_instance_simulate_seeded(pcf_instance *instance, uint64_t seed, p
     return status;
 }
 
-// The job is not counted again if the plan has its costs.
-static pcf_status count_job(pcf_instance *self, const pcf_protocol *protocol, pcf_plan *plan,
-                            pcf_error *error) {
-    pcf_instance_reset(self);
-    pcf_instance_forget_taken(self);
-    if (protocol) PCF_TRY(pcf_check_protocol(protocol, error));
-    PCF_TRY(pcf_check_workers(self, protocol, error));
-    const pcf_parties samples = self->here == PCF_PARTY_BOTH ? PCF_PARTY_BOTH : PCF_PARTY_NOBODY;
-    PCF_TRY(pcf_instance_new_job(self, samples, NULL, &self->job, error));
-    pcf_job_allow_estimates(self->job);
-    *plan = pcf_make_plan(protocol, self->job);
-    const pcf_candidate *chosen = pcf_chosen(plan);
-    pcf_fit_job(self->job, chosen->protocol);
-    return has_figures(self, plan) ? PCF_OK : pcf_job_count(self->job, error);
-}
-
-static pcf_status count(pcf_instance *self, const pcf_protocol *protocol, pcf_plan *plan,
-                        pcf_error *error) {
-    const pcf_status status = count_job(self, protocol, plan, error);
-    end(self, status, NULL, error);
-    PCF_TRY(status);
-    if (has_figures(self, plan)) self->costs = pcf_chosen(plan)->costs;
-    return PCF_OK;
-}
-
-pcf_status pcf_instance_count(pcf_instance *instance, pcf_error *error) {
-    pcf_plan plan = {0};
-    PCF_TRY(count(instance, instance->stands_for, &plan, error));
-    stand_in(instance, &plan);
-    return PCF_OK;
-}
-
-pcf_status pcf_instance_predict(pcf_instance *instance, const pcf_protocol *protocol,
-                                pcf_error *error) {
-    pcf_plan plan = {0};
-    PCF_TRY(count(instance, protocol, &plan, error));
-    const pcf_candidate *chosen = pcf_chosen(&plan);
-    const bool can_replay = !pcf_job_estimate(instance->job).uses_samples;
-    instance->traffic =
-        can_replay ? chosen->traffic
-                   : pcf_predict_from_totals(chosen->protocol, &instance->costs, instance->link);
-    pcf_status status = pcf_predict_workers(instance, chosen->protocol, can_replay ? error : NULL);
-    if (status == PCF_OK && can_replay && !has_figures(instance, &plan))
-        status = pcf_predict(chosen->protocol, instance->job, 0, &instance->costs,
-                             &instance->traffic, error);
-    if (status != PCF_OK) return fail(instance, status, error);
-    end_prediction(instance, &plan);
-    if (instance->here == PCF_PARTY_BOB) change_traffic(instance, turn_round);
-    return PCF_OK;
-}
-
 pcf_status pcf_instance_drive(pcf_instance *instance, const pcf_backend *backend,
                               pcf_error *error) {
     pcf_instance_reset(instance);
@@ -386,8 +278,9 @@ pcf_status pcf_instance_drive(pcf_instance *instance, const pcf_backend *backend
     const pcf_backend watched = pcf_relay_begin(&relay, instance->progress);
     error->message[0] = '\0';
     pcf_status status = pcf_job_run(instance->job, instance->here, &watched, error);
-    return end(instance, conclude_alone(instance, pcf_complete_failure(status, error), error), NULL,
-               error);
+    return pcf_instance_end(instance,
+                            conclude_alone(instance, pcf_complete_failure(status, error), error),
+                            NULL, error);
 }
 
 pcf_status pcf_instance_start_pull(pcf_instance *instance, pcf_error *error) {
@@ -395,7 +288,7 @@ pcf_status pcf_instance_start_pull(pcf_instance *instance, pcf_error *error) {
     PCF_TRY(pcf_refuse_workers(instance, "pcf_instance_start_pull", error));
     PCF_TRY(begin_alone(instance, NULL, instance->here, &silent_host, error));
     pcf_status status = pcf_pull_new(instance->job, instance->here, &instance->pull, error);
-    return status == PCF_OK ? PCF_OK : fail(instance, status, error);
+    return status == PCF_OK ? PCF_OK : pcf_instance_fail(instance, status, error);
 }
 
 pcf_status pcf_instance_pull(pcf_instance *instance, const pcf_event **event, pcf_error *error) {
@@ -407,5 +300,5 @@ pcf_status pcf_instance_pull(pcf_instance *instance, const pcf_event **event, pc
     if (*event) return PCF_OK;
     pcf_pull_free(instance->pull);
     instance->pull = NULL;
-    return end(instance, conclude_alone(instance, status, error), NULL, error);
+    return pcf_instance_end(instance, conclude_alone(instance, status, error), NULL, error);
 }
