@@ -203,9 +203,13 @@ pcf_status pcf_channel_exchange(pcf_channel *channel, const void *own, size_t ow
     return pcf_channel_swap(channel, &(pcf_swap){own, own_size, peers, peer_size}, 1, error);
 }
 
+bool pcf_channel_takes_offers(const pcf_channel *channel) {
+    return channel->transport.offer != NULL;
+}
+
 pcf_status pcf_channel_check_offers(const pcf_channel *channel, const char *user,
                                     pcf_error *error) {
-    if (channel->transport.offer) return PCF_OK;
+    if (pcf_channel_takes_offers(channel)) return PCF_OK;
     return pcf_fail(error, PCF_BAD_INPUT, "%s needs a transport that can send without waiting",
                     user);
 }

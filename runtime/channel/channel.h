@@ -100,6 +100,8 @@ typedef struct pcf_swap {
 PCF_MUST_CHECK pcf_status pcf_channel_swap(pcf_channel *channel, const pcf_swap *swaps,
                                            size_t count, pcf_error *error);
 
+bool pcf_channel_takes_offers(const pcf_channel *channel);
+
 // PCF_BAD_INPUT, saying that `user` needs them, if the transport takes no offers.
 PCF_MUST_CHECK pcf_status pcf_channel_check_offers(const pcf_channel *channel, const char *user,
                                                    pcf_error *error);

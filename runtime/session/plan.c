@@ -19,7 +19,7 @@ static void add_candidate(pcf_plan *plan, const pcf_protocol *protocol) {
     plan->candidates[plan->count++].protocol = protocol;
 }
 
-static pcf_plan list_candidates(const pcf_protocol *given, pcf_link_speed link) {
+pcf_plan pcf_list_candidates(const pcf_protocol *given, pcf_link_speed link) {
     pcf_plan plan = {0};
     add_candidate(&plan, given ? given : pcf_protocol_at(0));
     if (!pcf_is_link_given(link)) return plan;
@@ -40,7 +40,7 @@ static bool is_worth_counting(const pcf_plan *plan, pcf_link_speed link) {
 }
 
 bool pcf_has_choice(const pcf_protocol *given, pcf_link_speed link) {
-    const pcf_plan plan = list_candidates(given, link);
+    const pcf_plan plan = pcf_list_candidates(given, link);
     return is_worth_counting(&plan, link);
 }
 
@@ -151,7 +151,7 @@ static void count_candidates(pcf_plan *plan, pcf_job *job) {
 }
 
 pcf_plan pcf_make_plan(const pcf_protocol *given, const pcf_job *job) {
-    pcf_plan plan = list_candidates(given, pcf_job_link(job));
+    pcf_plan plan = pcf_list_candidates(given, pcf_job_link(job));
     pcf_job *copy = NULL;
     if (is_worth_counting(&plan, pcf_job_link(job)) &&
         pcf_job_copy_public(job, &copy, &(pcf_error){0}) == PCF_OK)

@@ -40,6 +40,9 @@ typedef struct pcf_plan {
 // Whether there is more than one candidate. `given` is null if the backend is to be chosen too.
 bool pcf_has_choice(const pcf_protocol *given, pcf_link_speed link);
 
+// A plan that has counted nothing, and so takes the first.
+pcf_plan pcf_list_candidates(const pcf_protocol *given, pcf_link_speed link);
+
 // It leaves the job alone. A count that fails is left for the run to report.
 pcf_plan pcf_make_plan(const pcf_protocol *given, const pcf_job *job);
 

@@ -176,9 +176,11 @@ static pcf_status choose(pcf_session *self, pcf_run *run, pcf_agreement *agreeme
                          pcf_error *error) {
     if (memcmp(self->chosen_for, agreement->run_hash, sizeof self->chosen_for) == 0) return PCF_OK;
     PCF_TRY(pcf_channel_flush(self->channel, error)); // so that the peer counts meanwhile
-    pcf_plan plan = pcf_make_plan(self->given, run->job);
+    // Every candidate but the first needs offers.
+    pcf_plan plan = pcf_channel_takes_offers(self->channel)
+                        ? pcf_make_plan(self->given, run->job)
+                        : pcf_list_candidates(self->given, pcf_job_link(run->job));
     run->counting_time = plan.counting_time;
-    if (pcf_channel_check_offers(self->channel, "gmw", &(pcf_error){0}) != PCF_OK) plan.chosen = 0;
     bool is_agreed = false;
     PCF_TRY(propose(self, &plan, false, agreement, &is_agreed, error));
     plan.chosen = 0;
