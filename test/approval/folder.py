@@ -1,22 +1,18 @@
 """Runs the commands in an empty folder."""
 
 import os
-import subprocess
-import tempfile
-import unittest
 from pathlib import Path
 
 from manual import follow_sessions
+from shell import ShellTest
 
 ROOT = Path(__file__).resolve().parents[2]
 ENVIRONMENT = os.environ | {"PATH": f"{os.environ['PCF_BIN']}:{os.environ['PATH']}"}
-PATIENCE = 120  # seconds, after which a test has hung
 AND_GATE = "1 3\n2 1 1\n1 1\n\n2 1 0 1 2 AND\n"
 
 
-class FolderTest(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+class FolderTest(ShellTest):
+    environment = ENVIRONMENT
 
     def write(self, files, below="."):
         for name, contents in files.items():
@@ -30,26 +26,6 @@ class FolderTest(unittest.TestCase):
     def listing(self, below="."):
         top = self.folder / below
         return {str(path.relative_to(top)) for path in top.rglob("*") if not path.is_dir()}
-
-    def start(self, script):
-        process = subprocess.Popen(
-            ["bash", "-ec", script],
-            cwd=self.folder,
-            env=ENVIRONMENT,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        self.enterContext(process)
-        self.addCleanup(process.kill)
-        return process
-
-    def finish(self, process, status=0):
-        """Returns what it printed, and its messages."""
-        printed, messages = process.communicate(timeout=PATIENCE)
-        self.assertEqual(process.returncode, status, printed + messages)
-        return printed, messages
 
     def shell(self, script, status=0):
         return self.finish(self.start(script), status)

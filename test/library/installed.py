@@ -5,12 +5,12 @@ import os
 import shutil
 import subprocess
 import tempfile
-import unittest
 from pathlib import Path
+
+from shell import ShellTest
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
-PATIENCE = 120  # seconds, after which a test has hung
 PREFIX = Path(tempfile.mkdtemp()) / "moved"
 atexit.register(shutil.rmtree, PREFIX.parent)
 
@@ -28,31 +28,17 @@ ENVIRONMENT = os.environ | {
 PRELUDE = 'cc() { "$CC" $CFLAGS -Wall -Wextra -Werror "$@"; }\n'
 
 
-class InstalledTest(unittest.TestCase):
+class InstalledTest(ShellTest):
     """Works in an empty folder, with the installed commands on the PATH."""
 
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+    environment = ENVIRONMENT
 
     def spawn(self, script):
-        script = script.replace("$PREFIX/lib", str(LIBRARY.parent))
-        process = subprocess.Popen(
-            ["bash", "-ec", PRELUDE + script],
-            cwd=self.folder,
-            env=ENVIRONMENT,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        self.enterContext(process)
-        self.addCleanup(process.kill)
-        return process
+        return self.start(PRELUDE + script.replace("$PREFIX/lib", str(LIBRARY.parent)))
 
     def finish(self, process, status=0):
         """Returns what it printed, or its messages if it should fail."""
-        printed, messages = process.communicate(timeout=PATIENCE)
-        self.assertEqual(process.returncode, status, printed + messages)
+        printed, messages = super().finish(process, status)
         return messages if status else printed
 
     def shell(self, script, status=0):

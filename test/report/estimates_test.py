@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 BIN = Path(os.environ["PCF_BIN"]).resolve()
+IS_SANITIZED = b"__asan_init" in (BIN / "pcfrun").read_bytes()
 SOON = "--max-exact-steps 1000"
 ALIKE = "(a[i].id == b[j].id) + (a[i].born == b[j].born) + !memcmp(a[i].name, b[j].name, 4) > 1"
 ALL = "for (int i = 0; i < n; i++)"
@@ -191,8 +192,11 @@ class Estimates(unittest.TestCase):
         heavy = f"for (int k = 0; k < 50; k++) {HEAVY.replace('[i]', '[k]')}"
         self.compare(f"{marks} {ALL} {{ {store} if (t[i].dear) {heavy} }} c ^= t[n - 1].x;", 9000)
 
-    def test_other_backends_and_workers(self):
+    @unittest.skipIf(IS_SANITIZED, "it is slow")
+    def test_the_rounds_of_a_wide_loop(self):
         self.compare(PAIRS, 500, flags="--backend gmw")
+
+    def test_malicious_security_and_workers(self):
         self.compare(PAIRS, 200, flags="--security malicious")
         divided = f"\n#pragma omp parallel for\n{ALL} {EACH} out[i] += {ALIKE};"
         exact, soon = self.compare(
@@ -207,7 +211,9 @@ class Estimates(unittest.TestCase):
         self.assertGreater(exact["round_trips"], 30000)
 
     def test_what_cannot_be_multiplied_is_counted(self):
-        self.compare(f"static uint8_t t[4]; {ALL} t[b[i].id & 3] ^= a[i].id; c = t[1];", 3000, False)
+        self.compare(
+            f"static uint8_t t[4]; {ALL} t[b[i].id & 3] ^= a[i].id; c = t[1];", 3000, False
+        )
 
     def test_runs_never_extrapolate(self):
         self.compile(program(f"int i = 0; for (int k = 0; k < 9000; k++) {LIGHT}"))
