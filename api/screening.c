@@ -36,7 +36,9 @@ static void tell(const pcf_program *program, uint8_t *findings, pcf_finder finde
     if (rest) finder(state, "", 0, rest == ASSERT_HELD);
 }
 
-static pcf_status screen(pcf_instance *self, bool is_brief, pcf_finder finder, void *state,
+typedef enum screening_kind { WHOLE, BRIEF, EVEN } screening_kind;
+
+static pcf_status screen(pcf_instance *self, screening_kind kind, pcf_finder finder, void *state,
                          pcf_error *error) {
     const pcf_program *program = self->module->program;
     pcf_instance_reset(self);
@@ -45,7 +47,8 @@ static pcf_status screen(pcf_instance *self, bool is_brief, pcf_finder finder, v
     screened_parameter *views = calloc((size_t)program->parameter_count + 1, sizeof *views);
     uint8_t *findings = calloc((size_t)program->location_count + 1, 1);
     for (uint32_t i = 0; views && i < program->parameter_count; i++) views[i] = view_of(self, i);
-    const pcf_screening task = {program, self->here, views, self->limits, is_brief, findings};
+    const pcf_screening task = {program,       self->here,   views,   self->limits,
+                                kind != WHOLE, kind == EVEN, findings};
     const pcf_status status = views && findings ? pcf_screen(&task, error) : pcf_fail_memory(error);
     if (status == PCF_OK && finder && findings) tell(program, findings, finder, state);
     free(views);
@@ -55,12 +58,17 @@ static pcf_status screen(pcf_instance *self, bool is_brief, pcf_finder finder, v
 
 pcf_status pcf_instance_screen(pcf_instance *instance, pcf_finder finder, void *state,
                                pcf_error *error) {
-    return pcf_escape_failure(screen(instance, false, finder, state, error), error);
+    return pcf_escape_failure(screen(instance, WHOLE, finder, state, error), error);
 }
 
 pcf_status pcf_instance_screen_briefly(pcf_instance *instance, pcf_error *error) {
     if (!pcf_has_checks(instance->module->program)) return PCF_OK;
-    return pcf_escape_failure(screen(instance, true, NULL, NULL, error), error);
+    return pcf_escape_failure(screen(instance, BRIEF, NULL, NULL, error), error);
+}
+
+pcf_status pcf_instance_screen_evenly(pcf_instance *instance, pcf_error *error) {
+    if (!pcf_has_checks(instance->module->program)) return PCF_OK;
+    return pcf_escape_failure(screen(instance, EVEN, NULL, NULL, error), error);
 }
 
 void pcf_session_withdraw(pcf_session *session) {

@@ -30,7 +30,8 @@ add_library(pcf_interpreter STATIC
 target_sources(pcf_interpreter PRIVATE
     memory/tracking.c
     workers/borrowing.c workers/letters.c workers/report.c workers/snapshot.c
-    base/places.c screening/fact.c screening/screening.c screening/sketch.c
+    base/places.c screening/calls.c screening/fact.c screening/findings.c
+    screening/instructions.c screening/paths.c screening/screening.c screening/sketch.c
     run/extrapolation.c run/horizon.c run/sample.c run/sighting.c run/stand_ins.c run/stretch.c
     run/sweep.c
     run/share.c turns.c)

@@ -4,8 +4,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS NB_DOMAIN pcf
-    native/Clients.cpp native/Links.cpp native/Objects.cpp native/Programs.cpp native/Results.cpp
-    native/Waiting.cpp)
+    native/Clients.cpp native/Links.cpp native/Logs.cpp native/Objects.cpp native/Programs.cpp
+    native/Results.cpp native/Waiting.cpp)
 set_target_properties(_core PROPERTIES UNITY_BUILD ON)
 target_compile_options(nanobind-static PRIVATE -w) # our warnings are not for its sources
 target_link_libraries(_core PRIVATE pcf_values)

@@ -22,6 +22,10 @@ PCF_MUST_CHECK pcf_status pcf_instance_screen(pcf_instance *instance, pcf_finder
 // The same, but only up to the first joint work, and for a time that the inputs' size bounds.
 PCF_MUST_CHECK pcf_status pcf_instance_screen_briefly(pcf_instance *instance, pcf_error *error);
 
+// The same again, for when the peer is already there: its steps do not depend on the secrets. So it
+// leaves out the asserts that stand under a secret condition, or that read at a secret index.
+PCF_MUST_CHECK pcf_status pcf_instance_screen_evenly(pcf_instance *instance, pcf_error *error);
+
 // Ends the session in place of a run that would fail a check. The peer's run then fails with
 // PCF_PROGRAM_FAULT, before it uses any secret. It is not for a program with clients.
 void pcf_session_withdraw(pcf_session *session);

@@ -1,39 +1,14 @@
 // Arithmetic on public words, and the casts and selects that pass a value on.
+#include "interpreter/base/word_operations.h"
 #include "interpreter/run/steps.h"
-
-static inline uint64_t rotated_word(uint64_t word, uint64_t places, uint32_t width) {
-    return places == 0 ? word : word << places | word >> (width - places);
-}
-
-// Each operation on public words x and y, or sx and sy as signed, and where it applies.
-// clang-format off
-#define EACH_OPERATION(macro)                                                                      \
-    macro(ADD, true, x + y)                                                                        \
-    macro(SUB, true, x - y)                                                                        \
-    macro(MUL, true, x * y)                                                                        \
-    macro(UDIV, y != 0, x / y)                                                                     \
-    macro(UREM, y != 0, x % y)                                                                     \
-    macro(SDIV, y != 0, sy == -1 ? -x : (uint64_t)(sx / sy))                                       \
-    macro(SREM, y != 0, sy == -1 ? 0 : sx % sy)                                                    \
-    macro(AND, true, x & y)                                                                        \
-    macro(OR, true, x | y)                                                                         \
-    macro(XOR, true, x ^ y)                                                                        \
-    macro(SHL, y < in->width, x << y)                                                              \
-    macro(LSHR, y < in->width, x >> y)                                                             \
-    macro(ASHR, y < in->width, sx >> y)                                                            \
-    macro(ROTL, true, rotated_word(x, y % in->width, in->width))                                   \
-    macro(ROTR, true, rotated_word(x, (in->width - y % in->width) % in->width, in->width))         \
-    macro(POPCOUNT, true, __builtin_popcountll(x))                                                 \
-    macro(CLZ, true, in->width - bit_length(x))                                                    \
-    macro(CTZ, true, x ? (uint32_t)__builtin_ctzll(x) : in->width)
-// clang-format on
 
 #define OPERATE(name, applies, result)                                                             \
     STEP(step_##name) {                                                                            \
         const datum a = places[in->args[0]], b = places[in->second];                               \
         const uint64_t x = a.word, y = b.word;                                                     \
         const int64_t sx = signed_word(in, x), sy = signed_word(in, y);                            \
-        (void)sx, (void)sy;                                                                        \
+        const uint32_t width = in->width;                                                          \
+        (void)sx, (void)sy, (void)width;                                                           \
         if (a.value || b.value || !(applies)) return pcf_general_step(m, places, in);              \
         return step_with(m, places, in, word_datum((uint64_t)(result) & in->mask));                \
     }

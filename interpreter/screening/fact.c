@@ -1,6 +1,6 @@
 #include "interpreter/screening/fact.h"
 
-#include "interpreter/base/integers.h"
+#include "interpreter/base/word_operations.h"
 
 #include <math.h>
 #include <string.h>
@@ -62,52 +62,25 @@ static bool compute_real(pcf_opcode opcode, uint64_t a, uint64_t b, uint32_t wid
     return true;
 }
 
-static uint64_t rotate_up(uint64_t a, uint64_t count, uint32_t width) {
-    return count % width == 0 ? a : a << count % width | a >> (width - count % width);
-}
-
-static bool divide(pcf_opcode opcode, uint64_t a, uint64_t b, uint32_t width, uint64_t *out) {
-    const int128 x = sign_extend(a, width), y = sign_extend(b, width);
-    if (b == 0 || y == 0) return false;
-    *out = opcode == PCF_OP_UDIV   ? a / b
-           : opcode == PCF_OP_UREM ? a % b
-                                   : (uint64_t)(opcode == PCF_OP_SDIV ? x / y : x % y);
-    return true;
-}
-
-static bool compute_word(pcf_opcode opcode, uint64_t a, uint64_t b, uint32_t width, uint32_t to,
+static bool compute_word(pcf_opcode opcode, uint64_t x, uint64_t y, uint32_t width, uint32_t to,
                          uint64_t *out) {
-    const int64_t x = sign_extend(a, width), y = sign_extend(b, width);
+#define CASE(name, applies, result)                                                                \
+    case PCF_OP_##name: *out = (applies) ? (uint64_t)(result) : 0; return applies;
+    const int64_t sx = sign_extend(x, width), sy = sign_extend(y, width);
     switch (opcode) {
-    case PCF_OP_ADD: *out = a + b; return true;
-    case PCF_OP_SUB: *out = a - b; return true;
-    case PCF_OP_MUL: *out = a * b; return true;
-    case PCF_OP_UDIV:
-    case PCF_OP_SDIV:
-    case PCF_OP_UREM:
-    case PCF_OP_SREM: return divide(opcode, a, b, width, out);
-    case PCF_OP_AND: *out = a & b; return true;
-    case PCF_OP_OR: *out = a | b; return true;
-    case PCF_OP_XOR: *out = a ^ b; return true;
-    case PCF_OP_SHL: *out = a << b % 64; return b < width;
-    case PCF_OP_LSHR: *out = a >> b % 64; return b < width;
-    case PCF_OP_ASHR: *out = (uint64_t)(x >> b % 64); return b < width;
-    case PCF_OP_ROTL: *out = rotate_up(a, b, width); return true;
-    case PCF_OP_ROTR: *out = rotate_up(a, width - b % width, width); return true;
-    case PCF_OP_POPCOUNT: *out = (uint64_t)__builtin_popcountll(a); return true;
-    case PCF_OP_CLZ: *out = width - bit_length(a); return true;
-    case PCF_OP_CTZ: *out = a ? (uint64_t)__builtin_ctzll(a) : width; return true;
-    case PCF_OP_EQ: *out = a == b; return true;
-    case PCF_OP_NE: *out = a != b; return true;
-    case PCF_OP_ULT: *out = a < b; return true;
-    case PCF_OP_ULE: *out = a <= b; return true;
-    case PCF_OP_SLT: *out = x < y; return true;
-    case PCF_OP_SLE: *out = x <= y; return true;
+        EACH_OPERATION(CASE)
+    case PCF_OP_EQ: *out = x == y; return true;
+    case PCF_OP_NE: *out = x != y; return true;
+    case PCF_OP_ULT: *out = x < y; return true;
+    case PCF_OP_ULE: *out = x <= y; return true;
+    case PCF_OP_SLT: *out = sx < sy; return true;
+    case PCF_OP_SLE: *out = sx <= sy; return true;
     case PCF_OP_TRUNC:
-    case PCF_OP_ZEXT: *out = a; return true;
-    case PCF_OP_SEXT: *out = (uint64_t)x; return true;
-    default: return compute_real(opcode, a, b, width, to, out);
+    case PCF_OP_ZEXT: *out = x; return true;
+    case PCF_OP_SEXT: *out = (uint64_t)sx; return true;
+    default: return compute_real(opcode, x, y, width, to, out);
     }
+#undef CASE
 }
 
 // An address itself is not known, but distances within an object are.

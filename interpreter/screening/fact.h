@@ -45,6 +45,11 @@ static inline bool same_fact(fact a, fact b) {
            a.part_start == b.part_start && a.part_size == b.part_size;
 }
 
+// All that may be known of it without looking at a secret.
+static inline fact veiled(fact f) {
+    return f.marks & FROM_OWN ? (fact){.object = f.object, .marks = f.marks | UNKNOWN} : f;
+}
+
 // What holds whichever of the two is true.
 fact pcf_either_fact(fact a, fact b);
 

@@ -22,6 +22,8 @@ typedef struct pcf_screening {
     pcf_limits limits;
     // It stops at the first joint work, or after work in proportion to the size of the inputs.
     bool is_brief;
+    // No secret decides a path or a place, even by failing, so the peer may see its time.
+    bool is_even;
     uint8_t *findings; // for each location, and one more for those with none
 } pcf_screening;
 

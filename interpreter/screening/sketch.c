@@ -66,7 +66,7 @@ void pcf_sketch_escape(sketch *s, fact pointer) {
 }
 
 fact pcf_sketch_either(sketch *s, fact a, fact b) {
-    const fact either = pcf_either_fact(a, b);
+    const fact either = s->is_even ? pcf_either_fact(veiled(a), veiled(b)) : pcf_either_fact(a, b);
     if (!either.object) {
         pcf_sketch_escape(s, a);
         pcf_sketch_escape(s, b);

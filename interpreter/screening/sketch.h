@@ -18,7 +18,7 @@ typedef struct sketched_object {
     uint64_t born, changed; // by the clock
 } sketched_object;
 
-// Starts as zeros, but for `room`.
+// Starts as zeros, but for `room` and `is_even`.
 typedef struct sketch {
     sketched_object *objects; // from 1
     uint32_t count, capacity, first_free;
@@ -27,6 +27,7 @@ typedef struct sketch {
     // While a path may not be the real one, its writes to older objects may not have happened.
     uint64_t doubted_before;
     bool have_all_escaped;
+    bool is_even;  // whether a fact is known must not depend on a secret
     uint64_t work; // in words moved
 } sketch;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "python/native/Waiting.h"
+#include "tools/running/RunLog.h"
 
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
@@ -27,13 +28,15 @@ struct Program {
 // A party, with what it borrows.
 class Run {
 public:
-    Run(const Program &program, Mode mode, const InputSources &inputs, nb::handle given);
+    // The log must outlive it.
+    Run(const Program &program, Mode mode, const InputSources &inputs, nb::handle given,
+        RunLog &log);
 
     [[nodiscard]] Party &party() { return held.value(); }
 
     // Waits for a run of the party's, and times it.
     void perform(const std::function<void()> &work, nb::handle hear, nb::handle progress);
-    [[nodiscard]] std::string costs() { return party().costs(seconds).format(); }
+    [[nodiscard]] Costs costs() { return party().costs(seconds); }
 
     // Wipes the inputs and unlocks the files, without waiting for Python to drop it.
     void close() { held.reset(); }
@@ -54,6 +57,7 @@ public:
 
     void meet(nb::handle hear);
     pcf_session *sessionFor(Party &party);
+    void check(Run &run, nb::handle hear);
     void prepare(Run &run, nb::handle hear, nb::handle progress);
     // Returns false if it serves, and the peer has left.
     bool run(Run &run, bool serves, nb::handle hear, nb::handle progress);
@@ -61,6 +65,8 @@ public:
         return session ? pcf_session_has_ended(session.get()) : !channel;
     }
     void close();
+
+    std::string peersAddress; // as he was last met
 
 private:
     void checkOpen() const;
@@ -75,6 +81,7 @@ private:
 };
 
 void bindPrograms(nb::module_ &core);
+void bindLogs(nb::module_ &core);
 void bindLinks(nb::module_ &core);
 void bindClients(nb::module_ &core);
 

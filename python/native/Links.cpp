@@ -1,6 +1,7 @@
 // Runs with a peer.
 #include "python/native/Bindings.h"
 #include "support/Error.h"
+#include "tools/running/Findings.h"
 
 namespace pcf::python {
 
@@ -29,6 +30,7 @@ void Link::meet(nb::handle hear) {
     waiter.wait(
         [this] { channel = options.listens ? peer->awaitNext(awaited) : peer->meet(awaited); },
         hear);
+    peersAddress = pcf_channel_peer_address(channel.get());
 }
 
 void Link::close() {
@@ -51,6 +53,11 @@ pcf_session *Link::sessionFor(Party &party) {
     if (protocol != party.chosenProtocol())
         throw Error("every run on a connection has the backend and the security of the first");
     return session.get();
+}
+
+void Link::check(Run &run, nb::handle hear) {
+    pcf_session *open = sessionFor(run.party());
+    run.waiter.wait([&] { checkInSession(run.party(), open); }, hear);
 }
 
 void Link::prepare(Run &run, nb::handle hear, nb::handle progress) {
@@ -80,6 +87,8 @@ void bindLinks(nb::module_ &core) {
     nb::class_<Link>(core, "Link")
         .def(nb::init<bool, const std::string &, std::string, nb::handle>())
         .def("meet", &Link::meet)
+        .def("check", &Link::check)
+        .def_ro("peers_address", &Link::peersAddress)
         .def("prepare", &Link::prepare, "run"_a, "hear"_a, "progress"_a.none())
         .def("run", &Link::run, "run"_a, "serves"_a, "hear"_a, "progress"_a.none())
         .def("close", &Link::close)

@@ -5,9 +5,9 @@
 #include "python/native/Results.h"
 #include "tools/common/LinkOption.h"
 #include "tools/common/Security.h"
+#include "tools/formats/JsonWriter.h"
 #include "tools/formats/ValueFiles.h"
 #include "tools/running/Findings.h"
-#include "tools/running/RunLog.h"
 #include "tools/running/Shape.h"
 
 #include <nanobind/stl/map.h>
@@ -34,8 +34,19 @@ std::vector<std::string> inputNames(const Program &program) {
     return names;
 }
 
-std::string publicJson(Run &run) {
-    return formatPublicInputs(run.party().program(), run.party().instance());
+// With the lengths that were left out, and any secrets, which are samples.
+std::string inputsJson(Run &run) {
+    const Party &party = run.party();
+    SecretText json;
+    json += '{';
+    size_t index = 0;
+    for (const pcf_parameter *parameter : parametersOf(party.program())) {
+        const std::unique_ptr<Image> &image = party.sharedInputs().at(index++);
+        if (!image) continue;
+        const Value value(party.program(), party.instance(), *parameter, image->data());
+        appendJsonMember(json, parameter->name, value.slot, value.image, false);
+    }
+    return std::string(json) + "}";
 }
 
 std::string check(const Program &program, Mode mode, const InputSources &inputs, nb::handle given,
@@ -85,7 +96,8 @@ pcf_security securityOf(nb::handle options) {
     return securityNamed(optionOf<std::string>(options, "security"));
 }
 
-Run::Run(const Program &program, Mode mode, const InputSources &inputs, nb::handle given) {
+Run::Run(const Program &program, Mode mode, const InputSources &inputs, nb::handle given,
+         RunLog &log) {
     options.mode = mode;
     options.inputs = inputs;
     options.seed = optionOf<std::optional<uint64_t>>(given, "seed");
@@ -107,7 +119,12 @@ Run::Run(const Program &program, Mode mode, const InputSources &inputs, nb::hand
                  findProtocol(pathOf(given, "backend"), securityOf(given)));
     options.inputs = {}; // the caller's objects have been read
     held->warn = waiter.poster("warning");
-    held->onStart = [this] { start = Clock::now(); };
+    log.setPublicInputs(held->program(), held->instance());
+    held->onStart = [this, &log] {
+        start = Clock::now();
+        log.setPublicInputs(party().program(), party().instance());
+        log.markBegun();
+    };
 }
 
 void Run::perform(const std::function<void()> &work, nb::handle hear, nb::handle progress) {
@@ -135,7 +152,8 @@ void bindPrograms(nb::module_ &core) {
         .def_prop_ro("inputs", inputNames);
     bindInputs(core);
     nb::class_<Run>(core, "Run")
-        .def(nb::init<const Program &, Mode, const InputSources &, nb::handle>())
+        .def(nb::init<const Program &, Mode, const InputSources &, nb::handle, RunLog &>(),
+             nb::keep_alive<1, 6>())
         .def(
             "run_alone",
             [](Run &self, nb::handle hear, nb::handle progress) {
@@ -148,9 +166,9 @@ void bindPrograms(nb::module_ &core) {
                  return outputsOf(self.party().program(), self.party().instance(),
                                   self.party().role());
              })
-        .def("costs", &Run::costs)
+        .def("costs", [](Run &self) { return self.costs().format(); })
         .def("lengths", [](Run &self) { return listLengths(self.party().lengths()); })
-        .def("public_json", publicJson)
+        .def("inputs_json", inputsJson)
         .def("check_state",
              [](Run &self) { call(pcf_instance_check_state, self.party().instance()); })
         .def("close", &Run::close)
@@ -173,6 +191,7 @@ NB_MODULE(_core, core) {
     nb::register_exception_translator(raiseError);
     core.attr("VERSION") = pcf_version();
     bindPrograms(core);
+    bindLogs(core);
     bindLinks(core);
     bindClients(core);
 }

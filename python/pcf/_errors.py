@@ -1,6 +1,6 @@
 """What the commands' exit statuses become."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 
 class Error(Exception):
@@ -8,6 +8,8 @@ class Error(Exception):
 
     __module__ = "pcf"
     status: ClassVar[int]
+    outputs: dict[str, Any] | None = None
+    """Those of a run that has succeeded, if only its line of the log could not be written."""
 
 
 class ProgramError(Error):

@@ -21,21 +21,23 @@ LIMITS = (
     "max_steps",
     "max_exact_steps",
 )
-READING = frozenset({"pad", "columns", "lines"})
-COUNTING = READING | {"backend", "security", "gates_only", "link", "threads", *LIMITS}
+READING = frozenset({"expect", "pad", "columns", "lines"})
+COUNTING = READING | {"log", "backend", "security", "gates_only", "link", "threads", *LIMITS}
 RUNNING = COUNTING | {"state", "new_state", "progress"}
-WITH_PEER = RUNNING | {"peer_sets", "prepared", "ledger"}
+WITH_PEER = RUNNING | {"peer_sets", "prepared", "ledger", "no_check"}
 MEETING = frozenset({"psk", "cert", "key", "ca", "peer_name", "insecure", "timeout"})
 
 
 NAME = (str, os.PathLike)
 # What each option that is set may be. Those with no entry are whole numbers.
 KINDS: dict[str, tuple[str, tuple[type, ...]]] = {
-    **dict.fromkeys(["gates_only", "new_state", "insecure"], ("True or False", (bool,))),
+    **dict.fromkeys(
+        ["gates_only", "new_state", "insecure", "no_check"], ("True or False", (bool,))
+    ),
     **dict.fromkeys(["pad", "peer_sets"], ("a name, or a list of them", (str, list, tuple, set))),
     **dict.fromkeys(["columns", "lines"], ("a dict by input", (Mapping,))),
-    **dict.fromkeys(["security", "serve", "alice_at", "bob_at"], ("a str", (str,))),
-    **dict.fromkeys(["backend", "state", "prepare", "prepared", "ledger"], ("a name", NAME)),
+    **dict.fromkeys(["expect", "security", "serve", "alice_at", "bob_at"], ("a str", (str,))),
+    **dict.fromkeys(["backend", "state", "prepare", "prepared", "ledger", "log"], ("a name", NAME)),
     **dict.fromkeys(["psk", "cert", "key", "ca", "peer_name"], ("a name", NAME)),
     "link": ('a str such as "100mbit,20ms"', (str,)),
     "request": ("a path, or a list of them", (*NAME, list, tuple, set)),
@@ -62,6 +64,10 @@ def check_option(name: str, value: Any) -> None:
 
 @dataclasses.dataclass(frozen=True)
 class Options:
+    expect: str | None = None
+    log: FilePath | None = None
+    no_check: bool = False
+
     pad: str | Iterable[str] = ()
     columns: Mapping[str, str | int | Iterable[str | int]] | None = None
     lines: Mapping[str, tuple[int | None, int | None]] | None = None

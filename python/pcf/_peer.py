@@ -5,9 +5,10 @@ import itertools
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pcf import _core
+from pcf._approval import keeping, recording
 from pcf._commands import FilePath
 from pcf._errors import InputError, ProgramError
 from pcf._options import COUNTING, DEFAULTS, MEETING, RUNNING, WITH_PEER, Options, as_list, divide
@@ -17,7 +18,15 @@ from pcf._results import Outputs, costs_of, hear, log, outputs_of, showing_progr
 Role = Literal["alice", "bob"]
 OnListening = Callable[[str], object] | None
 EVERY_RUN = WITH_PEER - {"prepared"}  # a prepared file serves only one
-ANSWERING = RUNNING | {"ledger"}
+ANSWERING = RUNNING | {"ledger", "no_check"}
+
+
+class Call(NamedTuple):
+    """What the runs of one call share."""
+
+    run: _core.Run
+    options: Options
+    record: _core.Log
 
 
 def hearing_address(on_listening: OnListening) -> Callable[[str, str], None]:
@@ -27,6 +36,11 @@ def hearing_address(on_listening: OnListening) -> Callable[[str, str], None]:
             on_listening(text)
 
     return hear_more
+
+
+def note_failure(record: _core.Log, failure: ProgramError) -> None:
+    record.record_failure(failure.status)
+    log.warning("pcf: a run gave no outputs: %s", failure)
 
 
 class Peer:
@@ -44,15 +58,18 @@ class Peer:
         if role not in ("alice", "bob"):
             raise InputError('role is "alice" or "bob"')
         self._mode = _core.Mode.ALICE if role == "alice" else _core.Mode.BOB
+        self._role = role
         self._options = options
         self._lock = threading.Lock()
         self._shown_lengths: set[str] = set()
-        self._link = _core.Link(listens, address, "Bob" if role == "alice" else "Alice", options)
-        try:
-            self._link.meet(hearing_address(on_listening))
-        except BaseException:
-            self._link.close()
-            raise
+        peers_name = "Bob" if role == "alice" else "Alice"
+        with recording(None, role, options, ""):
+            self._link = _core.Link(listens, address, peers_name, options)
+            try:
+                self._link.meet(hearing_address(on_listening))
+            except BaseException:
+                self._link.close()
+                raise
 
     def __enter__(self) -> Self:
         return self
@@ -66,15 +83,14 @@ class Peer:
 
     def run(self, program: Program, inputs: Inputs = None, /, **keywords: Any) -> Outputs:
         """One run, which gives this party's outputs. It may answer clients' `request` files."""
-        run, options = self._begin("run", WITH_PEER | {"request"}, program, inputs, keywords)
-        with closing(run):
-            if options.request is not None:
-                (outputs,) = self._answer_files(run, options, "Peer.run")
+        with self._begin("run", WITH_PEER | {"request"}, program, inputs, keywords) as call:
+            if call.options.request is not None:
+                (outputs,) = self._answer_files(call, "Peer.run")
                 assert outputs is not None
                 return outputs
-            with self._turn(), showing_progress(options) as progress:
-                self._link.run(run, False, hear, progress)
-            return self._finish(run, options)
+            with self._turn(), showing_progress(call.options) as progress:
+                self._link.run(call.run, False, hear, progress)
+            return self._finish(call)
 
     def repeat(
         self, program: Program, inputs: Inputs = None, /, **keywords: Any
@@ -84,9 +100,8 @@ class Peer:
         A run whose fault the peer is not told of gives None. Nothing runs until it is iterated.
         """
         allowed = EVERY_RUN | {"max_runs"}
-        run, options = self._begin("repeat", allowed, program, inputs, keywords)
-        with closing(run):
-            yield from itertools.islice(self._repeat(run, options), options.max_runs)
+        with self._begin("repeat", allowed, program, inputs, keywords) as call:
+            yield from itertools.islice(self._repeat(call), call.options.max_runs)
 
     def prepare(
         self, program: Program, path: FilePath, inputs: Inputs = None, /, **keywords: Any
@@ -94,10 +109,12 @@ class Peer:
         """The setup phase, which writes the file for a run's `prepared`. It gives the costs."""
         fixed = {"prepare": path, "state": None, "new_state": False, "peer_sets": ()}
         allowed = COUNTING | {"progress"}
-        run, options = self._begin("prepare", allowed, program, inputs, keywords, **fixed)
-        with self._turn(), showing_progress(options) as progress:
-            self._link.prepare(run, hear, progress)
-        return costs_of(run)
+        with self._begin("prepare", allowed, program, inputs, keywords, **fixed) as call:
+            with self._turn(), showing_progress(call.options) as progress:
+                self._link.prepare(call.run, hear, progress)
+            with keeping({}):
+                call.record.record_run(call.run)
+            return costs_of(call.run)
 
     def answer(
         self,
@@ -111,9 +128,8 @@ class Peer:
 
         It gives this party's outputs of each run, or None for one that fails.
         """
-        run, options = self._begin("answer", ANSWERING, program, inputs, keywords, request=requests)
-        with closing(run):
-            return self._answer_files(run, options, None)
+        with self._begin("answer", ANSWERING, program, inputs, keywords, request=requests) as call:
+            return self._answer_files(call, None)
 
     def serve(
         self,
@@ -130,11 +146,13 @@ class Peer:
         Clients are shown `cert`. It gives what `answer` does, and serves only as it is iterated.
         """
         allowed = ANSWERING | {"max_runs", "cert", "key", "timeout"}
-        run, options = self._begin("serve", allowed, program, inputs, keywords, serve=str(address))
         hear_more = hearing_address(on_listening)
-        with closing(run), closing(_core.Inbox(run, str(address), options, hear_more)) as inbox:
+        with (
+            self._begin("serve", allowed, program, inputs, keywords, serve=str(address)) as call,
+            closing(_core.Inbox(call.run, str(address), call.options, hear_more)) as inbox,
+        ):
             inbox.open_desk()
-            yield from itertools.islice(self._answer(inbox, run, options), options.max_runs)
+            yield from itertools.islice(self._answer(inbox, call), call.options.max_runs)
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -145,28 +163,39 @@ class Peer:
         finally:
             self._lock.release()
 
+    @contextmanager
     def _begin(
         self,
-        call: str,
+        name: str,
         allowed: Collection[str],
         program: Program,
         inputs: Inputs,
         keywords: dict[str, Any],
         **fixed: Any,
-    ) -> tuple[_core.Run, Options]:
+    ) -> Iterator[Call]:
         if not isinstance(program, Program):
-            raise InputError(f"{call} takes a program from pcf.compile or pcf.load")
+            raise InputError(f"{name} takes a program from pcf.compile or pcf.load")
         usual = dataclasses.replace(self._options, **fixed)
-        given, options = divide(call, allowed, program._module, inputs, keywords, usual)
-        run = _core.Run(program._module, self._mode, given, options)
-        self._show_lengths(run)
-        return run, options
+        given, options = divide(name, allowed, program._module, inputs, keywords, usual)
+        with (
+            recording(program._module, self._role, options, self._link.peers_address) as record,
+            closing(_core.Run(program._module, self._mode, given, options, record)) as run,
+        ):
+            self._show_lengths(run)
+            if not options.no_check and options.prepare is None:
+                with self._turn():
+                    self._link.check(run, hear)
+            yield Call(run, options, record)
 
-    def _finish(self, run: _core.Run, options: Options) -> Outputs:
+    def _finish(self, call: Call) -> Outputs:
+        run, options, record = call
         if self._options.new_state and options.state == self._options.state:
             self._options = dataclasses.replace(self._options, new_state=False)
         self._show_lengths(run)
-        return outputs_of(run, options)
+        outputs = outputs_of(run, options)
+        with keeping(outputs):
+            record.record_run(run)
+        return outputs
 
     def _show_lengths(self, run: _core.Run) -> None:
         """Each is public, so the user is told of it, once."""
@@ -175,8 +204,10 @@ class Peer:
                 self._shown_lengths.add(sentence)
                 log.warning("pcf: %s", sentence)
 
-    def _repeat(self, run: _core.Run, options: Options) -> Iterator[Outputs | None]:
+    def _repeat(self, call: Call) -> Iterator[Outputs | None]:
+        run, options, record = call
         while True:
+            record.drop()  # waiting is no run
             try:
                 with self._turn(), showing_progress(options) as progress:
                     if not self._link.run(run, True, hear, progress):
@@ -184,44 +215,45 @@ class Peer:
             except ProgramError as failure:
                 if not run.withholds_outputs:
                     raise
-                log.warning("pcf: a run gave no outputs: %s", failure)
+                note_failure(record, failure)
                 yield None
             else:
-                yield self._finish(run, options)
+                yield self._finish(call)
 
-    def _answer_files(
-        self, run: _core.Run, options: Options, one_run_only: str | None
-    ) -> list[Outputs | None]:
-        with closing(_core.Inbox(run, "", options, hear)) as inbox:
-            inbox.add_files(as_list(options.request or ()), one_run_only)
-            results = list(self._answer(inbox, run, options, raises=one_run_only is not None))
+    def _answer_files(self, call: Call, one_run_only: str | None) -> list[Outputs | None]:
+        with closing(_core.Inbox(call.run, "", call.options, hear)) as inbox:
+            inbox.add_files(as_list(call.options.request or ()), one_run_only)
+            results = list(self._answer(inbox, call, raises=one_run_only is not None))
             inbox.check_answered(len(results))
         return results
 
     def _answer(
-        self, inbox: _core.Inbox, run: _core.Run, options: Options, raises: bool = False
+        self, inbox: _core.Inbox, call: Call, raises: bool = False
     ) -> Iterator[Outputs | None]:
         """A run that fails may end the session, but must not keep other clients from theirs."""
+        run, options, record = call
         has_failed = False
         while options.serve is not None or not inbox.is_empty:
+            record.drop()  # waiting is no run, nor is a turn that has shown nothing
             try:
                 with self._turn(), showing_progress(options) as progress:
                     if has_failed and self._link.has_ended:
                         run.check_state()
                         self._link.meet(hear)
+                        record.set_peer(self._link.peers_address)
                     has_failed = False
                     turn = inbox.take_turn(self._link, progress)
             except ProgramError as failure:
                 if raises:
                     raise
                 has_failed = True
-                log.warning("pcf: a run gave no outputs: %s", failure)
+                note_failure(record, failure)
                 yield None
                 continue
             if turn == "left":
                 return
             if turn == "ran":
-                yield self._finish(run, options)
+                yield self._finish(call)
 
 
 def listen(

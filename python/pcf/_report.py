@@ -40,14 +40,15 @@ class Report(Mapping[str, Any]):
         return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
 
-def make_report(program: bytes, public_json: str, options: Options) -> Report:
+def make_report(program: bytes, inputs_json: str, options: Options) -> Report:
     with tempfile.TemporaryDirectory(prefix="pcf-") as folder:
         file = Path(folder, "program.pcf")
         file.write_bytes(program)
         pages = [Path(folder, f"report.{extension}") for extension in ("txt", "html", "json")]
         flags = ["--input", "-", "--security", options.security]
         flags += [f"--link={options.link}"] if options.link else []
+        flags += [f"--max-exact-steps={options.max_exact_steps}"] if options.max_exact_steps else []
         flags += ["--gates-only"] * options.gates_only + [f"-o{page}" for page in pages]
-        run_command("pcftool", "report", str(file), *flags, given=public_json.encode())
+        run_command("pcftool", "report", str(file), *flags, given=inputs_json.encode())
         text, html, fields = (page.read_text(encoding="utf-8") for page in pages)
     return Report(text, html, json.loads(fields))

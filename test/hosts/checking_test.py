@@ -215,6 +215,39 @@ class Checking(PartiesTest):
         self.assertNotIn("p.c", self.fails(bob, "the peer has withdrawn", 1))
         self.assertFalse(json.loads((self.folder / "log").read_text())["begun"])
 
+    def test_later_lines_are_checked_evenly(self):
+        self.compile("""PCF_TO_BOTH int f(PCF_ALICE const int a[4], PCF_BOB int b) {
+    int larger = 0;
+    for (int i = 0; i < 4; i++) {
+        assert(a[i] >= 0 && a[i] < 100); // plain
+        if (a[i] > larger) larger = a[i];
+    }
+    assert(larger < 90); // chosen
+    assert(a[a[0] & 3] != 7);
+    if (a[0] == 2) assert(a[1] != 8);
+    return larger > b;
+}""")
+        for a, mark in [
+            ([1, 2, -3, -4], "plain"),
+            ([1, 95, 3, 4], "chosen"),
+            # The time of these would show a secret, so they are left to the run.
+            ([1, 7, 3, 4], None),
+            ([2, 8, 3, 4], None),
+        ]:
+            lines = [json.dumps({"a": each}) for each in ([1, 2, 3, 4], a)]
+            (self.folder / "each.jsonl").write_text("\n".join(lines))
+            bob = self.start("bob", "--listen 127.0.0.1:0 --repeat --max-runs 2", b=2)
+            alice = finish(
+                self.start("alice", f"--connect 127.0.0.1:{port_of(bob)} --each each.jsonl")
+            )
+            self.assertEqual((alice.status, alice.out), (1, '{"return": 1}\n'), alice.err)
+            self.assertIn(self.line(mark) if mark else "an assert failed", alice.err)
+            if mark == "plain":
+                self.assertIn("in iteration 3 ", alice.err)
+            told = next(line for line in bob.stderr if "a session has failed" in line)
+            self.assertEqual("has withdrawn" in told, mark is not None)
+            bob.kill()
+
     def test_a_later_assert_fails_in_the_run(self):
         self.compile(PAIRS)
         for a, flags in (rows(1950, last=7), ""), (rows(3), "--no-check"):

@@ -146,7 +146,8 @@ def test_state(security):
         )
 
     assert add([1, 2], new_state=True) == [[2, 6]] * 2
-    failures = add([-1])
+    assert [type(ending) for ending in add([-1])] == [pcf.ProgramError] * 2  # and marks nothing
+    failures = add([-1], no_check=True)
     assert [type(ending) for ending in failures + add([1])] == [pcf.ProgramError] * 2 + [
         pcf.InputError
     ] * 2

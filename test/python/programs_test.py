@@ -96,7 +96,17 @@ def test_check_tries_one_partys_inputs():
 def test_an_estimate_is_marked():
     program = compiled("PCF_TO_BOB int f(PCF_ALICE int a) { return pcf_reveal(a); }")
     assert program.count()["counted"] == program.report()["counted"] == "to-reveal"
-    assert program.count(a=1)["counted"] == "on-samples"
+    assert program.count(a=1)["counted"] == program.report(a=1)["counted"] == "on-samples"
+    program = compiled("""
+    PCF_TO_BOB int f(PCF_PUBLIC int n, PCF_ALICE const struct person all[n], PCF_BOB unsigned b) {
+        for (unsigned turns = pcf_reveal(all[n - 1].id ^ b); turns > 0; turns--) b += b < all[0].id;
+        return b;
+    }""")
+    people = [(1, "é", "SOUTH", "2000-01-02", float("nan"), True), (9, "", 0, 0, 0.1, False)]
+    few, many = (program.report(all=people, b=b)["and_gates"] for b in (8, 0))
+    assert program.count(all=people, b=0)["and_gates"] == many > few
+    long = compiled(SCORE).report(n=20000, gates_only=True, max_exact_steps=1000)
+    assert long["extrapolated"] is True
 
 
 def test_a_report_is_a_mapping_a_text_and_a_page():

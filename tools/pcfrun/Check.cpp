@@ -65,10 +65,7 @@ void checkFirst(const RunOptions &options, Runner &runner) {
     if (status == PCF_OK) return;
     if (status != PCF_PROGRAM_FAULT || options.hasClients) throw Error(error.message, status);
     printMessage(std::string(error.message) + "\n");
-    const bool isTold = tellPeer(options, runner);
-    throw Error("these inputs fail that check, so the run was not started; " + runner.peersName() +
-                    (isTold ? " has been told that one failed" : " was not there to be told"),
-                status);
+    throw Error(describeWithdrawal(runner.peersName(), tellPeer(options, runner)), status);
 }
 
 } // namespace pcf

@@ -4,6 +4,7 @@
 #include "tools/pcfrun/Check.h"
 #include "tools/pcfrun/Runs.h"
 #include "tools/running/EachLines.h"
+#include "tools/running/Findings.h"
 
 namespace pcf {
 namespace {
@@ -46,8 +47,12 @@ void runLines(Runs &runs, const std::string &path) {
         log.open();
         runs.runner.readLine(*line);
         log.setPublicInputs(runs.runner.program(), runs.runner.instance());
-        // A peer that is already there could time the check.
-        if (!session) stoppingAt(*line, [&] { checkFirst(runs.options, runs.runner); });
+        stoppingAt(*line, [&] {
+            if (!session)
+                checkFirst(runs.options, runs.runner);
+            else if (!runs.options.skipsCheck)
+                checkInSession(runs.runner, session.get());
+        });
         meet();
         stoppingAt(*line, [&] { runLine(runs, session.get(), line->name()); });
     }

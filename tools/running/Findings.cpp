@@ -54,4 +54,19 @@ Findings checkInputs(pcf_instance *instance) {
     return findings;
 }
 
+std::string describeWithdrawal(const std::string &peersName, bool isTold) {
+    return "these inputs fail that check, so the run was not started; " + peersName +
+           (isTold ? " has been told that one failed" : " was not there to be told");
+}
+
+void checkInSession(const Party &party, pcf_session *session) {
+    pcf_error error;
+    const pcf_status status = pcf_instance_screen_evenly(party.instance(), &error);
+    if (status == PCF_OK) return;
+    if (status != PCF_PROGRAM_FAULT || party.clients() != PCF_PARTY_NOBODY)
+        throw Error(error.message, status);
+    pcf_session_withdraw(session);
+    throw Error(error.message + ("\n" + describeWithdrawal(party.peersName(), true)), status);
+}
+
 } // namespace pcf

@@ -1,7 +1,7 @@
 // What a party can find out about its inputs alone.
 #pragma once
 
-#include "libpcf/instance.h"
+#include "tools/running/Party.h"
 
 #include <string>
 #include <vector>
@@ -18,5 +18,12 @@ struct Findings {
 
 // Throws an Error that names the line of the first assert that fails.
 Findings checkInputs(pcf_instance *instance);
+
+// What to say once the early check of a run has failed.
+std::string describeWithdrawal(const std::string &peersName, bool isTold);
+
+// The early check of a run, for a peer that is already there. If that fails it throws, and has told
+// him, unless the party has clients.
+void checkInSession(const Party &party, pcf_session *session);
 
 } // namespace pcf

@@ -53,6 +53,7 @@ public:
     [[nodiscard]] std::vector<Length> lengths() const;
 
     // Those of the sources.
+    [[nodiscard]] const Inputs &sharedImages() const { return shared.images; }
     [[nodiscard]] Inputs takeShared() { return std::move(shared.images); }
 
 private:

@@ -81,6 +81,7 @@ public:
     [[nodiscard]] Costs costs(double seconds) const;
     [[nodiscard]] std::vector<Length> lengths() const { return inputs.lengths(); }
 
+    [[nodiscard]] const Inputs &sharedInputs() const { return inputs.sharedImages(); }
     [[nodiscard]] const pcf_module &program() const { return *module; }
     [[nodiscard]] const pcf_protocol *chosenProtocol() const { return protocol; }
     [[nodiscard]] pcf_security security() const {
