@@ -9,7 +9,8 @@ add_library(pcf_interpreter STATIC
     wires/dots.c wires/matrices.c wires/matrix_task.c
     checks/condition.c checks/faults.c checks/simulation.c
     values/bitwise.c values/divide.c values/floats.c values/knowledge.c values/leaves.c
-    values/masking.c values/multiply.c values/pool.c values/range.c values/select.c
+    values/masking.c values/multiply.c values/pool.c values/quotient_length.c
+    values/range.c values/select.c
     values/share_plan.c values/shares.c values/sharing.c values/sum.c values/sum_tree.c values/value.c
     values/wide.c
     memory/access.c memory/allocations.c memory/bytes.c memory/exposure.c memory/fusion.c

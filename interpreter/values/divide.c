@@ -8,6 +8,7 @@
 #include "interpreter/values/bitwise.h"
 #include "interpreter/values/multiply.h"
 #include "interpreter/values/pool.h"
+#include "interpreter/values/quotient_length.h"
 #include "interpreter/values/select.h"
 #include "interpreter/values/sum.h"
 #include "interpreter/values/wide.h"
@@ -136,10 +137,12 @@ static void divide_jointly(machine *m, const divider *d, pcf_bit *bits, uint32_t
     pcf_delay_wires(m, results, count - operand_count, pcf_stage_of(m, bits, operand_count));
 }
 
-static void divide_unsigned(machine *m, value *a, value *b, division *out) {
+// The quotient has at most `length` bits.
+static void divide_unsigned(machine *m, value *a, value *b, uint32_t length, division *out) {
     divider d = {a, b, range_width(a->range), range_width(b->range), 0, 0};
     uint32_t certain = least_length(b);
     d.skipped = MIN(certain > 0 ? certain - 1 : 0, d.a_width);
+    if (length < d.a_width - d.skipped) d.skipped = MIN(d.a_width - length, d.b_width);
     d.rows = d.a_width - d.skipped;
 
     uint32_t operand_count = d.a_width + d.b_width, count = operand_count + d.rows + d.b_width + 3;
@@ -160,7 +163,7 @@ static void divide_unsigned(machine *m, value *a, value *b, division *out) {
                  pcf_value_of_bits(m, partial, out->remainder_width, false));
     out->is_short = quotient[0] ^ 1;
     // The rows have done nearly all the work of testing the divisor.
-    if (least_length(b) == 0 && !pcf_recent_zero_test(m, out->divisor))
+    if (certain == 0 && d.skipped == 0 && !pcf_recent_zero_test(m, out->divisor))
         pcf_remember_zero_test(m, out->divisor, or_gate(m, partial[d.b_width + 1], b->bits[0]) ^ 1);
 }
 
@@ -191,7 +194,7 @@ static void divide_by_reciprocal(machine *m, value *a, value *b, division *out) 
     pcf_public_division(m, power, b, &reciprocal, &unused);
     value *top = pcf_public_shift_right(m, a, b_width - 1);
     value *estimate = pcf_public_shift_right(m, product_within(m, top, reciprocal, 2 * rows), rows);
-    divide_unsigned(m, rest_after(m, a, estimate, b, b_width + 2), b, out);
+    divide_unsigned(m, rest_after(m, a, estimate, b, b_width + 2), b, UINT32_MAX, out);
     set_quotient(m, estimate, out->unsigned_quotient, rows, out);
 }
 
@@ -226,7 +229,8 @@ static void divide_shallowly(machine *m, value *a, wide_divisor *w, division *ou
     value *b = w->divisor;
     uint32_t a_width = range_width(a->range), b_width = range_width(b->range);
     if (w->width < a_width) {
-        divide_unsigned(m, as_unsigned(m, value_datum(pcf_integer(m, -1)), a_width), b, out);
+        divide_unsigned(m, as_unsigned(m, value_datum(pcf_integer(m, -1)), a_width), b, UINT32_MAX,
+                        out);
         assign_value(m, &w->reciprocal, out->unsigned_quotient);
         w->width = a_width;
     }
@@ -242,7 +246,7 @@ static void divide_shallowly(machine *m, value *a, wide_divisor *w, division *ou
     set_quotient(m, estimate, pcf_value_of_bits(m, &goes_in, 1, false), a_width, out);
 }
 
-static const division *find_division(machine *m, value *a, value *b) {
+static division *find_division(machine *m, value *a, value *b, uint32_t length) {
     sharing *s = &pool_of(m)->sharing;
     for (int i = 0; i < RECENT_DIVISIONS && uses(m, PCF_SHARING); i++)
         if (s->divisions[i].dividend && same_value(s->divisions[i].dividend, a) &&
@@ -252,6 +256,7 @@ static const division *find_division(machine *m, value *a, value *b) {
     division *d = &s->divisions[s->next_division++ % RECENT_DIVISIONS];
     assign_value(m, &d->dividend, a);
     assign_value(m, &d->divisor, b);
+    assign_value(m, &d->remainder, NULL);
     value *dividend = absolute(m, a), *divisor = absolute(m, b);
     assign_value(m, &d->unsigned_divisor, divisor);
     wide_divisor *recurring = repeated_divisor(m, dividend, divisor);
@@ -266,7 +271,7 @@ static const division *find_division(machine *m, value *a, value *b) {
     } else if (suits_reciprocal(dividend, divisor)) {
         divide_by_reciprocal(m, dividend, divisor, d);
     } else {
-        divide_unsigned(m, dividend, divisor, d);
+        divide_unsigned(m, dividend, divisor, length, d);
     }
     return d;
 }
@@ -318,16 +323,20 @@ static value *divide_by_power(machine *m, value *a, uint32_t exponent, bool want
 }
 
 value *pcf_divide(machine *m, value *a, value *b, bool wants_remainder) {
+    const uint32_t length = pcf_quotient_length(m, a, reduce(m, b));
     reduce(m, a);
-    reduce(m, b);
     if (range_width(a->range) == 0 || range_width(b->range) == 0) return pcf_integer(m, 0);
     uint32_t exponent = exponent_of(b);
     if (exponent != PCF_NONE) return divide_by_power(m, a, exponent, wants_remainder);
-    if (a->range.low >= 0 && a->range.high < b->range.low)
+    if (length == 0 || (a->range.low >= 0 && a->range.high < b->range.low))
         return wants_remainder ? a : pcf_integer(m, 0);
 
-    const division *d = find_division(m, a, b);
-    if (wants_remainder) return with_sign(m, hold(m, unsigned_remainder(m, d)), sign_of(a));
+    division *d = find_division(m, a, b, length);
+    if (wants_remainder) {
+        value *remainder = with_sign(m, hold(m, unsigned_remainder(m, d)), sign_of(a));
+        assign_value(m, &d->remainder, remainder);
+        return remainder;
+    }
     value *size = reduce(m, hold(m, d->unsigned_quotient));
     return with_sign(m, size, pcf_xor(m, sign_of(a), sign_of(b)));
 }

@@ -121,8 +121,9 @@ static value *multiply_part(machine *m, value *a, value *b, uint32_t width) {
     return product;
 }
 
-// `a` is the longer. Karatsuba's three products, where both split and all of the result is wanted.
+// Karatsuba's three products, where both split and all of the result is wanted.
 static value *multiply_in_parts(machine *m, value *a, value *b, uint32_t width) {
+    if (a->range.count < b->range.count) return multiply_in_parts(m, b, a, width);
     uint32_t half = a->range.count / 2;
     value *a_low = as_unsigned(m, value_datum(a), half),
           *a_high = pcf_public_shift_right(m, a, half);
@@ -151,8 +152,11 @@ value *pcf_multiply(machine *m, value *a, value *b, uint32_t width) {
     if (waiting) return waiting;
     reduce(m, a);
     reduce(m, b);
-    if (MAX(a->range.count, b->range.count) <= MAX_GADGET_COUNT)
-        return multiply_by_gadget(m, a, b, new_value(m, range_within(product_range(a, b), width)));
-    return a->range.count < b->range.count ? multiply_in_parts(m, b, a, width)
-                                           : multiply_in_parts(m, a, b, width);
+    const range exact = product_range(a, b);
+    value *product = MAX(a->range.count, b->range.count) <= MAX_GADGET_COUNT
+                         ? multiply_by_gadget(m, a, b, new_value(m, range_within(exact, width)))
+                         : multiply_in_parts(m, a, b, width);
+    if (range_width(range_hull(exact, product->range)) <= width)
+        pcf_remember_product(m, a, b, product);
+    return product;
 }

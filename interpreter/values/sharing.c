@@ -23,3 +23,10 @@ pcf_bit pcf_remember_zero_test(machine *m, value *v, pcf_bit is_zero) {
     assign_value(m, &test->tested, v);
     return test->is_zero = is_zero;
 }
+
+void pcf_remember_product(machine *m, value *a, value *b, value *result) {
+    exact_product *latest = &pool_of(m)->sharing.product;
+    assign_value(m, &latest->a, a);
+    assign_value(m, &latest->b, b);
+    assign_value(m, &latest->result, result);
+}

@@ -31,7 +31,12 @@ typedef struct division {
     value *partial_remainder; // modulo 2^remainder_width; still lacks the divisor if `is_short`
     uint32_t remainder_width;
     pcf_bit is_short;
+    value *remainder; // null until it is wanted
 } division;
+
+typedef struct exact_product {
+    value *a, *b, *result;
+} exact_product;
 
 // A wide secret divisor. Once it has come back often enough, it gets (2^width - 1) / divisor.
 typedef struct wide_divisor {
@@ -55,8 +60,9 @@ typedef struct sharing {
     division divisions[RECENT_DIVISIONS];
     wide_divisor divisors[RECENT_DIVISIONS];
     counted_division counted[RECENT_DIVISIONS];
-    value *replaced[2]; // under a secret condition, most recently: the old value, and the new
-    bool is_swap;       // the replacement before that was the reverse
+    exact_product product; // the latest that gates made
+    value *replaced[2];    // under a secret condition, most recently: the old value, and the new
+    bool is_swap;          // the replacement before that was the reverse
     uint32_t next_comparison, next_zero_test, next_select, next_division, next_divisor,
         next_counted;
 } sharing;
@@ -64,6 +70,8 @@ typedef struct sharing {
 // A division that the program guards need not test its divisor again. `v` is reduced.
 const zero_test *pcf_recent_zero_test(const machine *m, const value *v);
 pcf_bit pcf_remember_zero_test(machine *m, value *v, pcf_bit is_zero);
+
+void pcf_remember_product(machine *m, value *a, value *b, value *result);
 
 void pcf_sharing_mark(machine *m);
 

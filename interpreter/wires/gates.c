@@ -163,19 +163,15 @@ ALWAYS_INLINE bool call_whole_row(machine *m, row_kind kind, pcf_number a, pcf_n
     gadget *callee = row_gadget(m, kind, count);
     pcf_bit *inputs = begin_call(m, callee);
     const lanes a_start = all_lanes(a.bits[0] | 1), b_start = all_lanes(b.bits[0] | 1);
-    lanes strays = {0}, steps = {0, 2, 4, 6};
-    const size_t last = count - LANES;
+    lanes strays = {0};
 #pragma GCC unroll 1
-    for (size_t i = 0;; i += LANES, steps += 2 * LANES) {
-        if (i > last) {
-            steps -= (uint32_t)(2 * (i - last));
-            i = last;
-        }
+    for (size_t next = 0; next < count; next += LANES) {
+        const size_t i = lanes_at(next, count);
+        const lanes steps = (lanes){0, 2, 4, 6} + (uint32_t)(2 * i);
         const lanes x = load_lanes(a.bits + i), y = load_lanes(b.bits + i);
         store_lanes(inputs + i, x ^ invert);
         store_lanes(inputs + count + i, y);
         strays |= (((x | 1) - steps) ^ a_start) | (((y | 1) - steps) ^ b_start);
-        if (i == last) break;
     }
     inputs[(size_t)2 * count] = extra;
     if (zero_lanes(strays) != ALL_LANES) {

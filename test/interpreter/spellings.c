@@ -202,3 +202,19 @@ SPELLING(signed_quotient_and_remainder, 3753) {
     __int128 parts[] = {x / -0x123456789abcd, x % -0x123456789abcd};
     memcpy(out, parts, sizeof parts);
 }
+
+// Secret divisors
+
+SPELLING(powers_modulo_a_secret, 25788) {
+    uint32_t modulus = a->word | 1, power = 1;
+    for (int i = 0; i < 8; i++) {
+        power = (uint64_t)power * power % modulus;
+        if (b->bits[i]) power = (uint64_t)power * (uint32_t)b->word % modulus;
+    }
+    *out = power;
+}
+
+SPELLING(signed_sums_modulo_a_secret, 38054) {
+    int32_t modulus = a->word | 1;
+    for (int i = 0; i < 100; i++) *out = ((int64_t)*out * 31 + b->bytes[i]) % modulus;
+}

@@ -4,8 +4,8 @@ if(PCF_SANITIZE)
     set(samples bytes=1:2 wide=2 control=2 floats=1 random=1000:1015 csmith=3 csmith-secret=3)
 else()
     set(cases cases)
-    set(samples bytes=8 wide=12 control=15 floats=6 random=80 malicious=16 check=20 csmith=15
-        csmith-secret=15)
+    set(samples bytes=8 wide=12 modular=20 control=15 floats=6 random=80 malicious=16 check=20
+        csmith=15 csmith-secret=15)
 endif()
 
 function(validation_test name script)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from trial import Trial
 
-from suites import control, csmith, floats, operators, random_programs
+from suites import control, csmith, floats, modular, operators, random_programs
 
 
 class Suite(NamedTuple):
@@ -18,6 +18,7 @@ class Suite(NamedTuple):
 SUITES = {
     "bytes": Suite(operators.make_bytes, len(operators.BYTE_TRIALS), 2),
     "wide": Suite(operators.make_wide, len(operators.WIDE_TRIALS), 4),
+    "modular": Suite(modular.make, 400, 20),
     "control": Suite(control.make, control.COUNT, 4),
     "floats": Suite(floats.make, 100, 4),
     "random": Suite(random_programs.make, 20000, 50, 8),
