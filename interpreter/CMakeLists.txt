@@ -5,7 +5,7 @@ add_library(pcf_interpreter STATIC
     wires/clear_backend.c wires/exchange.c wires/flush.c wires/gadget_cache.c wires/gates.c
     wires/halves.c wires/input_queue.c wires/known.c wires/opening.c wires/prices.c wires/window.c
     wires/clear_tasks.c wires/tasks.c wires/wires.c wires/words.c
-    wires/chains.c wires/shallow.c
+    wires/adders.c wires/chains.c wires/row_gadgets.c wires/shallow.c
     wires/dots.c wires/matrices.c wires/matrix_task.c
     checks/condition.c checks/faults.c checks/simulation.c
     values/bitwise.c values/divide.c values/floats.c values/knowledge.c values/leaves.c

@@ -26,7 +26,7 @@ extern "C" {
 
 // Rises whenever the same program and public inputs may give a backend different calls. Two
 // parties must have the same.
-enum { PCF_INTERPRETER_VERSION = 3 };
+enum { PCF_INTERPRETER_VERSION = 4 };
 
 typedef struct pcf_job pcf_job;
 

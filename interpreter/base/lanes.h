@@ -31,29 +31,24 @@ ALWAYS_INLINE void store_lanes(uint32_t *items, lanes stored) {
     memcpy(items, &stored, sizeof stored);
 }
 
-// A bit for each lane that is zero.
-ALWAYS_INLINE uint32_t zero_lanes(lanes items) {
+// A bit for each lane of a comparison that holds.
+ALWAYS_INLINE uint32_t set_lanes(lanes holds) {
 #ifdef __SSE2__
-    return (uint32_t)_mm_movemask_ps((__m128)(items == 0));
+    return (uint32_t)_mm_movemask_ps((__m128)holds);
 #else
-    lanes bits = (lanes)(items == 0) & (lanes){1, 2, 4, 8};
+    lanes bits = holds & (lanes){1, 2, 4, 8};
     return bits[0] | bits[1] | bits[2] | bits[3];
 #endif
+}
+
+ALWAYS_INLINE uint32_t zero_lanes(lanes items) {
+    return set_lanes((lanes)(items == 0));
 }
 
 // The start of the next lanes of `count` items, of which there are at least LANES. The last lanes
 // overlap those before them, so that none runs past the end.
 ALWAYS_INLINE size_t lanes_at(size_t position, size_t count) {
     return position + LANES <= count ? position : count - LANES;
-}
-
-// Of at least LANES items.
-ALWAYS_INLINE bool are_alike(const uint32_t *items, size_t count) {
-    lanes differences = load_lanes(items + count - LANES) ^ items[0];
-#pragma GCC unroll 1
-    for (size_t i = 0; i + LANES < count; i += LANES)
-        differences |= load_lanes(items + i) ^ items[0];
-    return zero_lanes(differences) == ALL_LANES;
 }
 
 // Sets exactly `count` items to first, first + step, ...

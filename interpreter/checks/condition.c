@@ -5,6 +5,7 @@
 
 pcf_bit pcf_whole_condition(machine *m, path_condition c) {
     conditions *p = &checks_of(m)->conditions;
+    if (c.outer == 1) return c.local;
     if (pcf_bit_is_public(c.outer) || pcf_bit_is_public(c.local))
         return pcf_and(m, c.outer, c.local);
     // The two sides of a branch share one AND.

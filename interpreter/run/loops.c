@@ -14,6 +14,7 @@ void pcf_enter_loop(machine *m, uint32_t depth) {
     *loop_at(m, depth) = (loop){0};
     count_visit(m);
     start_iteration(&top_frame(m)->exits, depth);
+    pcf_collect_before_loop(m);
 }
 
 void pcf_note_secret_exit(machine *m, uint32_t depths, uint64_t test, pcf_bit flag) {

@@ -48,6 +48,10 @@ ALWAYS_INLINE bool find_loaded(const machine *m, const instruction *load, datum 
     if (!o) return false;
     value **piece = piece_reached(o, offset, width);
     *loaded = value_datum(piece ? *piece : NULL);
+    if (piece && width >= 32) { // its bits, which lie beyond its first line
+        __builtin_prefetch((*piece)->bits + 16);
+        __builtin_prefetch((*piece)->bits + 32);
+    }
     if (!piece && !are_plain_bytes(o, offset, width)) return false;
     if (!piece || (width == 64 && is_region(*piece)))
         memcpy(&loaded->word, o->bytes + offset, bytes_for(width));

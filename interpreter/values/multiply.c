@@ -97,7 +97,7 @@ value *pcf_waiting_product(machine *m, value *a, value *b, uint32_t width) {
         note_reason(m, needed > 64 ? PCF_IS_TOO_WIDE : PCF_SAVES_TOO_LITTLE);
         return NULL;
     }
-    value *product = pcf_new_node(m, VALUE_PRODUCT, exact, width);
+    value *product = new_node(m, VALUE_PRODUCT, exact, width);
     sum *node = sum_of(product);
     node->terms[0] = (term){retain(a), 1};
     node->terms[1] = (term){retain(b), 1};

@@ -271,6 +271,22 @@ static value *start_select(machine *m, pcf_bit condition, value **if_set, value 
     return new_value(m, range_within(range_hull(set_range, clear_range), width));
 }
 
+// A choice between two numbers that have just been compared is part of the comparison's call. It
+// fills in `result`, and `other` too unless that is null.
+static bool choose_with_comparison(machine *m, pcf_bit condition, const value *if_set,
+                                   const value *if_clear, value *result, value *other) {
+    const sharing *s = &pool_of(m)->sharing;
+    const comparison *c = &s->comparisons[(s->next_comparison - 1) % RECENT_COMPARISONS];
+    const bool means_less = condition == c->is_less, sets_first = if_set == c->compared[0];
+    if (!same_wire(condition, c->is_less) || if_set != c->compared[!sets_first] ||
+        if_clear != c->compared[sets_first])
+        return false;
+    pcf_bit *bits[] = {result->bits, other ? other->bits : NULL};
+    const bool is_lesser = means_less == sets_first;
+    return pcf_choose_with_comparison(m, c->is_less, number_of(if_set), range_width(result->range),
+                                      bits[!is_lesser], bits[is_lesser]);
+}
+
 // Fills in `result` and remembers the other choice, if one call can make both.
 static bool select_both_ways(machine *m, pcf_bit condition, value *if_set, value *if_clear,
                              uint32_t width, value *result) {
@@ -278,11 +294,13 @@ static bool select_both_ways(machine *m, pcf_bit condition, value *if_set, value
           *other = start_select(m, condition ^ 1, &set, &clear, width);
     uint32_t count = range_width(result->range);
     pcf_bit both[2 * ROW_BITS];
-    if (range_width(other->range) != count ||
-        !pcf_swap_bits(m, condition, number_of(if_set), number_of(if_clear), count, both))
-        return false;
-    copy_items(result->bits, both, count);
-    copy_items(other->bits, both + count, count);
+    if (range_width(other->range) != count) return false;
+    if (!choose_with_comparison(m, condition, set, clear, result, other)) {
+        if (!pcf_swap_bits(m, condition, number_of(if_set), number_of(if_clear), count, both))
+            return false;
+        copy_items(result->bits, both, count);
+        copy_items(other->bits, both + count, count);
+    }
     remember_select(m, condition ^ 1, if_set, if_clear, width, pcf_seal(other));
     return true;
 }
@@ -313,8 +331,11 @@ value *pcf_multiplex(machine *m, pcf_bit condition, value *if_set, value *if_cle
     } else if (!shares || !is_being_swapped(m, if_set, if_clear) ||
                !select_both_ways(m, condition, if_set, if_clear, width, result)) {
         uint32_t count = range_width(result->range);
-        (may_chain(m, condition, if_set, if_clear, count) ? pcf_select_in_chain : pcf_select_bits)(
-            m, condition, number_of(set), number_of(clear), count, result->bits);
+        if (may_chain(m, condition, if_set, if_clear, count))
+            pcf_select_in_chain(m, condition, number_of(set), number_of(clear), count,
+                                result->bits);
+        else if (!choose_with_comparison(m, condition, set, clear, result, NULL))
+            pcf_select_bits(m, condition, number_of(set), number_of(clear), count, result->bits);
         if (shares) remember_select(m, condition, if_set, if_clear, width, result);
     }
     return pcf_seal(result);

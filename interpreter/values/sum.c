@@ -171,16 +171,29 @@ static void reduce_leaves(machine *m, value *v, const leaves *all) {
     release(m, old.terms[1].value);
 }
 
+static bool is_sum_of_two_numbers(const sum *s) {
+    return s->terms[1].value && s->terms[0].scale == 1 && magnitude(s->terms[1].scale) == 1 &&
+           s->terms[0].value->kind == VALUE_BITS && s->terms[1].value->kind == VALUE_BITS;
+}
+
 void pcf_sum_reduce(machine *m, value *v) {
     uint32_t charged = charge_to(m, sum_of(v)->site);
-    if (sum_of(v)->words == 0 || !pcf_reduce_by_shares(m, v)) {
+    if (is_sum_of_two_numbers(sum_of(v))) {
+        value *a = sum_of(v)->terms[0].value, *b = sum_of(v)->terms[1].value;
+        const bool subtracts = sum_of(v)->terms[1].scale < 0;
+        pcf_add_bits(m, number_of(a), number_of(b), subtracts, subtracts, range_width(v->range),
+                     v->bits);
+        pcf_seal(v);
+        release(m, a);
+        release(m, b);
+    } else if (sum_of(v)->words == 0 || !pcf_reduce_by_shares(m, v)) {
         leaves all = pcf_leaves_of(m, v, false);
         reduce_leaves(m, v, &all);
     }
     charge_to(m, charged);
 }
 
-static inline void set_terms(machine *m, value *v, term first, term second) {
+ALWAYS_INLINE void set_terms(machine *m, value *v, term first, term second) {
     sum *s = sum_of(v);
     s->terms[0] = first;
     s->terms[1] = second;
@@ -233,7 +246,7 @@ static bool find_tree(machine *m, leaves *all, value *terms[2]) {
     terms[1] = all->items[1].value;
     for (uint32_t i = 2; i < all->count; i++) {
         range r = added_range(terms[0]->range, terms[1]->range);
-        value *both = pcf_new_node(m, VALUE_SUM, r, UINT32_MAX);
+        value *both = new_node(m, VALUE_SUM, r, UINT32_MAX);
         set_terms(m, both, (term){terms[0], 1}, (term){terms[1], 1});
         terms[0] = both;
         terms[1] = all->items[i].value;
@@ -262,8 +275,7 @@ static void compress(machine *m, value *v) {
 
 // Making sums
 
-static void keep_small(machine *m, value *v) {
-    if (!v || v->kind != VALUE_SUM) return;
+static __attribute__((noinline)) void keep_small(machine *m, value *v) {
     const sum *s = sum_of(v);
     bool is_tree = emitter_of(m)->shares_wires;
     uint32_t most_nodes = is_tree ? MAX_TREE_NODES : MAX_NODES;
@@ -277,21 +289,10 @@ static void keep_small(machine *m, value *v) {
     charge_to(m, charged);
 }
 
-value *pcf_new_node(machine *m, value_kind kind, range exact, uint32_t width) {
-    range r = kept_range(m, range_within(exact, width));
-    value *v = scratch_value(m, MAX(sizeof(sum), r.count * sizeof(pcf_bit)));
-    v->range = r;
-    v->kind = (uint8_t)kind;
-    sum_of(v)->modulus = range_width(exact) > width ? width & 0xffffff : EXACT;
-    sum_of(v)->widest = (uint8_t)MIN(width, 64);
-    sum_of(v)->site = charged_site_number(m);
-    return v;
-}
-
-static value *new_sum(machine *m, range exact, term first, term second, uint32_t width) {
-    keep_small(m, first.value);
-    keep_small(m, second.value);
-    value *v = pcf_new_node(m, VALUE_SUM, exact, width);
+ALWAYS_INLINE value *new_sum(machine *m, range exact, term first, term second, uint32_t width) {
+    if (first.value->kind == VALUE_SUM) keep_small(m, first.value);
+    if (second.value && second.value->kind == VALUE_SUM) keep_small(m, second.value);
+    value *v = new_node(m, VALUE_SUM, exact, width);
     set_terms(m, v, first, second);
     bool is_public = first.value->is_public && (!second.value || second.value->is_public);
     return is_public || !uses(m, PCF_UNREDUCED_SUMS) ? reduce(m, v) : v;
@@ -310,7 +311,8 @@ static bool is_nothing(const value *v, int64_t scale) {
     return !v || scale == 0 || (v->range.low == 0 && v->range.high == 0);
 }
 
-value *pcf_sum(machine *m, value *a, int64_t a_scale, value *b, int64_t b_scale, uint32_t width) {
+static __attribute__((noinline)) value *any_sum(machine *m, value *a, int64_t a_scale, value *b,
+                                                int64_t b_scale, uint32_t width) {
     if (is_nothing(a, a_scale))
         return is_nothing(b, b_scale) ? pcf_integer(m, 0) : pcf_sum(m, b, b_scale, NULL, 0, width);
     range r = scaled_range(a->range, a_scale);
@@ -319,6 +321,18 @@ value *pcf_sum(machine *m, value *a, int64_t a_scale, value *b, int64_t b_scale,
                        (term){b, b_scale}, width);
     if (a_scale == 1) return as_either(m, value_datum(a), width);
     return new_sum(m, r, (term){a, a_scale}, (term){NULL, 0}, width);
+}
+
+static bool is_small_number(const value *v) {
+    return v->kind == VALUE_BITS && v->range.count < MAX_BOUNDED_COUNT - 1 && !is_nothing(v, 1);
+}
+
+// The commonest sum has its own copy of the code, in which most tests fold.
+value *pcf_sum(machine *m, value *a, int64_t a_scale, value *b, int64_t b_scale, uint32_t width) {
+    if (a_scale != 1 || b_scale != 1 || !a || !b || !is_small_number(a) || !is_small_number(b))
+        return any_sum(m, a, a_scale, b, b_scale, width);
+    const range r = range_between(a->range.low + b->range.low, a->range.high + b->range.high);
+    return new_sum(m, r, (term){a, 1}, (term){b, 1}, width);
 }
 
 value *pcf_sum_wrapped(machine *m, value *v, uint32_t width) {

@@ -2,8 +2,9 @@
 #ifndef PCF_INTERPRETER_VALUES_SUM_NODE_H
 #define PCF_INTERPRETER_VALUES_SUM_NODE_H
 
+#include "interpreter/values/pool.h"
 #include "interpreter/values/sum.h"
-#include "interpreter/wires/wires.h"
+#include "interpreter/wires/tally.h"
 
 enum {
     EXACT = 0,
@@ -43,6 +44,15 @@ static inline bool is_congruent(const sum *s, uint32_t width) {
 }
 
 // A node with no terms yet, for a number in `exact` modulo 2^width.
-value *pcf_new_node(machine *m, value_kind kind, range exact, uint32_t width);
+ALWAYS_INLINE value *new_node(machine *m, value_kind kind, range exact, uint32_t width) {
+    range r = kept_range(m, range_within(exact, width));
+    value *v = scratch_value(m, MAX(sizeof(sum), r.count * sizeof(pcf_bit)));
+    v->range = r;
+    v->kind = (uint8_t)kind;
+    sum_of(v)->modulus = range_width(exact) > width ? width & 0xffffff : EXACT;
+    sum_of(v)->widest = (uint8_t)MIN(width, 64);
+    sum_of(v)->site = charged_site_number(m);
+    return v;
+}
 
 #endif

@@ -67,22 +67,42 @@ static inline void safe_point(machine *m) {
     if (emitter_of(m)->wires.allowance < 0) pcf_collect_wires(m);
 }
 
-ALWAYS_INLINE void take_wires(machine *m, wire_run *run, pcf_bit *bits, uint32_t count,
+// Sets both `bits` and `copy`, which may be the same.
+ALWAYS_INLINE void take_wires(machine *m, wire_run *run, pcf_bit *bits, pcf_bit *copy, size_t count,
                               uint32_t tag) {
     wires *w = &emitter_of(m)->wires;
-    assert(count <= run->count);
-    uint32_t first = run->first;
-    *run = (wire_run){first + count, run->count - count};
-    w->allowance -= count;
-    fill_series(w->tags.items + first, count, tag, 0);
-    fill_series(bits, count, first << 1, 2);
+    assert(count > 0 && count <= run->count);
+    const uint32_t first = run->first;
+    *run = (wire_run){first + (uint32_t)count, run->count - (uint32_t)count};
+    w->allowance -= (int64_t)count;
+    uint32_t *tags = w->tags.items + first;
+    if (count < LANES) {
+#pragma GCC unroll 1
+        for (uint32_t i = 0; i < count; i++) {
+            tags[i] = tag;
+            bits[i] = copy[i] = (first + i) << 1;
+        }
+        return;
+    }
+    const lanes start = (lanes){0, 2, 4, 6} + (first << 1);
+    lanes next = start;
+    const size_t last = count - LANES;
+#pragma GCC unroll 1
+    for (size_t i = 0; i < last; i += LANES, next += 2 * LANES) {
+        store_lanes(tags + i, all_lanes(tag));
+        store_lanes(bits + i, next);
+        store_lanes(copy + i, next);
+    }
+    store_lanes(tags + last, all_lanes(tag));
+    store_lanes(bits + last, start + (uint32_t)(2 * last));
+    store_lanes(copy + last, start + (uint32_t)(2 * last));
 }
 
 // Where to put a call's inputs. There is room for one more.
 static inline pcf_bit *begin_call(machine *m, const gadget *callee) {
     window *w = &emitter_of(m)->window;
     if (w->calls.count >= w->most_calls ||
-        w->operands.count + callee->input_count + callee->output_count >= w->most_operands)
+        w->operands.count + callee->input_count + callee->output_count >= w->next_look)
         pcf_make_room(m, callee);
     return w->operands.items + w->operands.count;
 }

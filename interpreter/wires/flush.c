@@ -52,6 +52,15 @@ static bool share_batch(waiting_call a, waiting_call b) {
     return a.group == b.group && a.level == b.level && a.stage == b.stage;
 }
 
+// A narrow level is too short for the backend to send for its own operands, which were written long
+// ago and in another order.
+static void prefetch_calls(const window *w, size_t first, size_t end) {
+    enum { CALLS_AHEAD = 16, LINE_BITS = 16, LINES = 3 };
+    for (size_t i = MAX(first + CALLS_AHEAD, end); i < MIN(end + CALLS_AHEAD, w->calls.count); i++)
+        for (size_t line = 0; line < LINES; line++)
+            __builtin_prefetch(w->operands.items + w->calls.items[i].operands + line * LINE_BITS);
+}
+
 // Gives one level, or a whole stage if calls may overlap. Returns where the next starts.
 static size_t run_calls(machine *m, size_t first) {
     window *w = &emitter_of(m)->window;
@@ -68,6 +77,7 @@ static size_t run_calls(machine *m, size_t first) {
         *ARRAY_ADD(m, w->batches) =
             (pcf_batch){w->groups.items[calls[start].group], next - start, listed + start};
     }
+    prefetch_calls(w, first, next);
     const pcf_backend *backend = emitter_of(m)->backend;
     check_callback(
         m, backend->run(backend->state, w->batches.items, w->batches.count, arena_of(m)->error));
@@ -112,6 +122,7 @@ static void start_next_window(machine *m) {
     emitter_of(m)->costs.operands += w->operands.count;
     w->number++;
     w->level_count = 0;
+    w->next_look = MIN(w->next_look, LOOK_OPERANDS);
     w->calls.count = w->operands.count = w->groups.count = 0;
 }
 

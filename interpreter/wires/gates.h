@@ -4,30 +4,7 @@
 #define PCF_INTERPRETER_WIRES_GATES_H
 
 #include "interpreter/gadgets/gadgets.h"
-#include "interpreter/wires/window.h"
-
-// The most bit positions in one call. Longer rows take several, so gadgets stay in cache.
-enum { ROW_BITS = 64 };
-
-typedef enum row_kind {
-    ROW_XOR,
-    ROW_AND,
-    ROW_SELECT,
-    ROW_SWAP, // a select, and then the other choice
-
-    ROW_EQUAL,
-    ROW_ADD,             // with a carry out
-    ROW_ADD_TOP,         // without
-    ROW_ADD_OR_SUBTRACT, // with a carry out, and a further input that flips the second row
-    ROW_CARRY,           // nothing but the carry out
-    ROW_KINDS
-} row_kind;
-
-typedef struct row_gadgets {
-    gadget by_length[ROW_KINDS][ROW_BITS + 1];
-    ARRAY(pcf_bit) flipped, addends; // room for one operation
-    struct chains *chains;           // see chains.c
-} row_gadgets;
+#include "interpreter/wires/row_gadgets.h"
 
 void pcf_xor_bits(machine *m, pcf_number a, pcf_number b, uint32_t count, pcf_bit *out);
 
@@ -60,6 +37,12 @@ pcf_bit pcf_equal_bits(machine *m, pcf_number a, pcf_number b, uint32_t count);
 // a < b, as integers of any length.
 pcf_bit pcf_less_bits(machine *m, pcf_number a, pcf_number b);
 
+// Lets the call that has just compared two rows also choose between them, which costs the ANDs of a
+// select. `either` is one of the rows, and `lesser` or `greater` may be null. False, having done
+// nothing, if it is too late.
+bool pcf_choose_with_comparison(machine *m, pcf_bit is_less, pcf_number either, uint32_t count,
+                                pcf_bit *lesser, pcf_bit *greater);
+
 pcf_bit pcf_xor(machine *m, pcf_bit a, pcf_bit b);
 pcf_bit pcf_and(machine *m, pcf_bit a, pcf_bit b);
 
@@ -69,7 +52,5 @@ pcf_bit pcf_and_link(machine *m, pcf_bit a, pcf_bit b);
 static inline pcf_bit or_gate(machine *m, pcf_bit a, pcf_bit b) {
     return pcf_and(m, a ^ 1, b ^ 1) ^ 1;
 }
-
-void pcf_row_gadgets_free(row_gadgets *rows);
 
 #endif

@@ -34,19 +34,37 @@ void pcf_make_gadget(machine *m, pcf_builder *builder, const pcf_bit *results, u
             made->is_direct = false;
 }
 
-void pcf_make_room(machine *m, const gadget *callee) {
+// Whether its levels already fill the backend's pipelines, and running it now costs no round trip.
+// Its wires are then still in the cache.
+static bool is_wide_enough(const emitter *e) {
+    enum { LEAST_CALLS_PER_LEVEL = 32 };
+    return e->window.calls.count >= (size_t)LEAST_CALLS_PER_LEVEL * e->window.level_count &&
+           !e->shares_wires && !e->distrusts && !e->bob_spoke_last && e->words.waiting.count == 0 &&
+           e->input_queue.inputs[1].bits.count == 0 && e->input_queue.announced.count == 0;
+}
+
+static void flush_or_widen(machine *m, size_t wanted) {
     window *w = &emitter_of(m)->window;
     bool was_wide = w->most_operands == WIDE_WINDOW_OPERANDS;
     bool widens =
         emitter_of(m)->shares_wires && !was_wide && w->calls.count > 0 && w->most_calls > 0;
-    size_t wanted = (size_t)callee->input_count + callee->output_count + 1;
     if (w->calls.count > 0 && (!widens || w->operands.count + wanted > WIDE_WINDOW_OPERANDS))
         pcf_flush(m);
     w->most_calls = was_wide || widens ? WIDE_WINDOW_CALLS : WINDOW_CALLS;
     w->most_operands = was_wide || widens ? WIDE_WINDOW_OPERANDS : WINDOW_OPERANDS;
     // Whole at once, since memory that is never touched costs nothing, and growing leaves copies.
     ARRAY_RESERVE(m, w->calls, w->most_calls);
-    ARRAY_RESERVE(m, w->operands, MAX(wanted, w->most_operands));
+    ARRAY_RESERVE(m, w->operands, MAX(wanted, w->most_operands) + LANES); // which may spill
+}
+
+void pcf_make_room(machine *m, const gadget *callee) {
+    window *w = &emitter_of(m)->window;
+    const size_t wanted = (size_t)callee->input_count + callee->output_count + 1;
+    if (w->calls.count >= w->most_calls || w->operands.count + wanted > w->most_operands)
+        flush_or_widen(m, wanted);
+    else if (is_wide_enough(emitter_of(m)))
+        pcf_give_window(m);
+    w->next_look = (uint32_t)MIN(w->operands.count + wanted + LOOK_OPERANDS, w->most_operands);
 }
 
 static inline uint32_t highest_tag(const machine *m, const pcf_bit *bits, size_t count) {
@@ -58,6 +76,21 @@ static inline uint32_t highest_tag(const machine *m, const pcf_bit *bits, size_t
         odd = MAX(odd, tags[pcf_bit_wire(bits[i + 1])]);
     }
     return MAX(even, odd);
+}
+
+// Whether these, at least LANES, are neighbouring wires with one tag, as a call's outputs are.
+ALWAYS_INLINE bool is_run(const machine *m, const pcf_bit *bits, size_t count) {
+    const uint32_t first = pcf_bit_wire(bits[0]);
+    if (pcf_bit_wire(bits[count - 1]) - first != count - 1) return false;
+    const uint32_t *tags = emitter_of(m)->wires.tags.items + first;
+    const size_t last = count - LANES;
+    lanes wanted = (lanes){0, 1, 2, 3} + first;
+    lanes strays = (load_lanes(bits + last) >> 1 ^ (wanted + (uint32_t)last)) |
+                   (load_lanes(tags + last) ^ tags[0]);
+#pragma GCC unroll 1
+    for (size_t i = 0; i < last; i += LANES, wanted += LANES)
+        strays |= (load_lanes(bits + i) >> 1 ^ wanted) | (load_lanes(tags + i) ^ tags[0]);
+    return zero_lanes(strays) == ALL_LANES;
 }
 
 uint32_t pcf_latest_tag(const machine *m, const pcf_bit *bits, size_t count) {
@@ -95,14 +128,36 @@ ALWAYS_INLINE uint32_t list_call(machine *m, const gadget *callee, uint32_t tag,
     return tag + span * TAG_LEVEL;
 }
 
+static void add_group(machine *m, gadget *callee) {
+    window *w = &emitter_of(m)->window;
+    callee->window = w->number;
+    callee->group = (uint32_t)w->groups.count;
+    *ARRAY_ADD(m, w->groups) = &callee->circuit->gadget;
+    if (w->groups.count == MOST_GROUPS) w->most_calls = 0;
+}
+
+const pcf_bit *pcf_extend_last_call(machine *m, pcf_bit output, const gadget *old, gadget *longer) {
+    emitter *e = emitter_of(m);
+    window *w = &e->window;
+    const uint32_t added = longer->output_count - 1,
+                   tag = e->wires.tags.items[pcf_bit_wire(output)];
+    pcf_bit *outputs = w->operands.items + w->operands.count;
+    if (w->calls.count == 0 || outputs[-1] != output || tag >= TAG_KNOWN || e->shares_wires ||
+        w->most_calls == 0 || w->operands.count + added >= w->most_operands)
+        return NULL;
+    assert(longer->is_direct && w->calls.items[w->calls.count - 1].group == old->group);
+    if (longer->window != w->number) add_group(m, longer);
+    w->calls.items[w->calls.count - 1].group = (uint16_t)longer->group;
+    w->operands.count += added;
+    pcf_new_wires(m, outputs, added, tag);
+    count_gates(m, longer->circuit->gadget.and_count - old->circuit->gadget.and_count,
+                longer->circuit->gadget.xor_count - old->circuit->gadget.xor_count);
+    return outputs;
+}
+
 void pcf_queue_call(machine *m, gadget *callee, uint32_t tag) {
     window *w = &emitter_of(m)->window;
-    if (callee->window != w->number) {
-        callee->window = w->number;
-        callee->group = (uint32_t)w->groups.count;
-        *ARRAY_ADD(m, w->groups) = &callee->circuit->gadget;
-        if (w->groups.count == MOST_GROUPS) w->most_calls = 0;
-    }
+    if (callee->window != w->number) add_group(m, callee);
     pcf_bit *outputs = w->operands.items + w->operands.count + callee->input_count;
     tag = list_call(m, callee, tag, emitter_of(m)->shares_wires);
     pcf_new_wires(m, outputs, callee->output_count, tag);
@@ -150,19 +205,27 @@ void pcf_finish_tagged_call(machine *m, gadget *callee, uint32_t tag, pcf_bit *r
     e->costs.xor_gates += callee->circuit->gadget.xor_count;
     pcf_bit *outputs = w->operands.items + w->operands.count + callee->input_count;
     tag = list_call(m, callee, tag, false);
-    if (count == 1) {
-        *results = run->first << 1;
-        take_wires(m, run, outputs, 1, tag);
-    } else {
-        fill_series(results, count, run->first << 1, 2);
-        take_wires(m, run, outputs, count, tag);
-    }
+    take_wires(m, run, outputs, results, count, tag);
 }
 
 void pcf_finish_call(machine *m, gadget *callee, pcf_bit *results) {
     const pcf_bit *inputs =
         emitter_of(m)->window.operands.items + emitter_of(m)->window.operands.count;
     pcf_finish_tagged_call(m, callee, highest_tag(m, inputs, callee->input_count), results);
+}
+
+void pcf_finish_row_call(machine *m, gadget *callee, pcf_bit *results) {
+    enum { LEAST_RUN = 8 }; // below which it is as quick to read every tag
+    const pcf_bit *inputs =
+        emitter_of(m)->window.operands.items + emitter_of(m)->window.operands.count;
+    const size_t length = callee->row_length, count = callee->input_count;
+    size_t skipped = 0;
+    uint32_t tag = 0;
+    for (; length >= LEAST_RUN && skipped + length <= count && is_run(m, inputs + skipped, length);
+         skipped += length)
+        tag = MAX(tag, highest_tag(m, inputs + skipped, 1));
+    const uint32_t rest = highest_tag(m, inputs + skipped, count - skipped);
+    pcf_finish_tagged_call(m, callee, MAX(tag, rest), results);
 }
 
 void pcf_call(machine *m, gadget *callee, const pcf_bit *inputs, pcf_bit *results) {

@@ -7,6 +7,9 @@
 
 enum { WINDOW_CALLS = 1 << 15, WINDOW_OPERANDS = 3 << 18, WINDOW_LEVELS = 1 << 15 };
 
+// After each stretch of this many, a window may be run before it is full.
+enum { LOOK_OPERANDS = 1 << 15 };
+
 // Where layers of ANDs take rounds, each window costs its whole depth. So one that fills grows to
 // this size, which the small wires of such a backend leave room for.
 enum { WIDE_WINDOW_CALLS = 1 << 18, WIDE_WINDOW_OPERANDS = 1 << 22 };
@@ -48,7 +51,7 @@ typedef struct window {
     uint32_t level_count;
     uint32_t reserved_wires;
     uint32_t most_calls; // 0 once it has run out of levels or groups
-    uint32_t most_operands;
+    uint32_t most_operands, next_look;
     ARRAY(waiting_call) calls;
     ARRAY(pcf_bit) operands;
     ARRAY(const pcf_gadget *) groups;
@@ -70,10 +73,18 @@ void pcf_call(machine *m, gadget *callee, const pcf_bit *inputs, pcf_bit *result
 void pcf_make_room(machine *m, const gadget *callee);
 void pcf_finish_call(machine *m, gadget *callee, pcf_bit *results);
 
+// The same for a row gadget, whose long rows mostly have one tag each.
+void pcf_finish_row_call(machine *m, gadget *callee, pcf_bit *results);
+
 // For a caller that knows the highest of its inputs' tags.
 void pcf_finish_tagged_call(machine *m, gadget *callee, uint32_t tag, pcf_bit *results);
 
-// The parts of that: the highest tag but for TAG_KNOWN, the call with its outputs, and its results.
+// If the last call is of `old` and gave `output`, which no party knows, it becomes one of `longer`:
+// a direct gadget with the same inputs and that first output. Returns the others, or else null.
+const pcf_bit *pcf_extend_last_call(machine *m, pcf_bit output, const gadget *old, gadget *longer);
+
+// The parts of pcf_finish_call: the highest tag but for TAG_KNOWN, the call with its outputs, and
+// its results.
 uint32_t pcf_latest_tag(const machine *m, const pcf_bit *bits, size_t count);
 void pcf_queue_call(machine *m, gadget *callee, uint32_t tag);
 void pcf_copy_results(const gadget *callee, const pcf_bit *operands, pcf_bit *results);

@@ -64,13 +64,13 @@ void pcf_new_wires(machine *m, pcf_bit *bits, size_t count, uint32_t tag) {
     wires *w = &emitter_of(m)->wires;
     if (count == 1) {
         if (w->singles.count == 0) set_aside_singles(m);
-        take_wires(m, &w->singles, bits, 1, tag);
+        take_wires(m, &w->singles, bits, bits, 1, tag);
         return;
     }
     while (count > 0) {
         if (w->current.count == 0) w->current = next_run(m, count);
         uint32_t taken = (uint32_t)MIN(count, w->current.count);
-        take_wires(m, &w->current, bits, taken, tag);
+        take_wires(m, &w->current, bits, bits, taken, tag);
         bits += taken;
         count -= taken;
     }
@@ -120,7 +120,17 @@ void pcf_collect_wires(machine *m) {
 
     // A collection takes time in proportion to the wires and values there are, so wait as long.
     size_t work = count / 3 + MIN(holders, count);
-    w->allowance = (int64_t)MAX(work, USUAL_WIRES - MIN(live, USUAL_WIRES));
+    size_t usual = MAX(USUAL_WIRES - MIN(live, USUAL_WIRES), MIN(live, USUAL_WIRES * 2 / 3));
+    w->allowance = w->allowance_at_loop = (int64_t)MAX(work, usual);
+}
+
+void pcf_collect_before_loop(machine *m) {
+    emitter *e = emitter_of(m);
+    wires *w = &e->wires;
+    const int64_t used = w->allowance_at_loop - w->allowance;
+    w->allowance_at_loop = w->allowance;
+    if (used > w->allowance && used < USUAL_WIRES / 3 && e->words.waiting.count == 0)
+        pcf_collect_wires(m);
 }
 
 void pcf_clear_tags(machine *m, uint32_t field) {

@@ -41,8 +41,9 @@ typedef struct wires {
     wire_run singles;     // for lone bits, which would put the runs of words out of step
     ARRAY(wire_run) free;
     size_t next_free;
-    uint8_t *marks;    // during a collection
-    int64_t allowance; // wires to hand out before the next collection
+    uint8_t *marks;            // during a collection
+    int64_t allowance;         // wires to hand out before the next collection
+    int64_t allowance_at_loop; // when a loop last started
 
     // Unless the mode is WORK_GATES.
     ARRAY(uint8_t) states;
@@ -54,6 +55,10 @@ void pcf_wires_start(machine *m);
 void pcf_new_wires(machine *m, pcf_bit *bits, size_t count, uint32_t tag);
 void pcf_mark(machine *m, const pcf_bit *bits, size_t count);
 void pcf_collect_wires(machine *m);
+
+// At a safe point where a loop starts. Collects now if the loop would otherwise be cut short, going
+// by the last one. The rows of a table then lie side by side in a window, and run together.
+void pcf_collect_before_loop(machine *m);
 
 // `marks` lasts from the first of these to the second. The first returns how many places it had to
 // look in. Away from a safe point it misses the bits that an instruction is working on.

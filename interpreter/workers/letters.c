@@ -318,7 +318,7 @@ static value *take_shares(machine *m, reader *r) {
         pcf_add_to_share(m, made, party_numbered(side), share);
         wipe(&share, sizeof share);
     }
-    value *v = pcf_new_node(m, VALUE_SHARES, (range){heading.low, heading.high, heading.count}, 64);
+    value *v = new_node(m, VALUE_SHARES, (range){heading.low, heading.high, heading.count}, 64);
     *sum_of(v) = (sum){
         .shares = {made, heading.width, 0, emitter_of(m)->words.restarts, (origin)heading.origin},
         .modulus = heading.modulus & 0xffffff,

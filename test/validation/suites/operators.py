@@ -71,6 +71,10 @@ def other_results(type_):
     overflows = ["add", "sub"] + (["mul"] if type_.bits <= 128 else [])
     return [
         *("-X", "~X", "!X", "X * X", "X < Y ? X : Y", "X < 0 ? -X : X"),
+        *(
+            "X <= Y ? Y : X",
+            "({ T z[] = {X, Y}, t = X; if (Y < X) *z = Y, z[1] = t; *z ^ z[1] / 2; })",
+        ),
         *(f"({name})X" for name in ("bool", "int8_t", "uint16_t", "int32_t", "_BitInt(5)")),
         *(f"({{ T z = X; {step}; }})" for step in ("++z", "--z", "z += Y", "z *= Y")),
         f"{unsigned}X << {count} | {unsigned}X >> {rest}",
