@@ -13,8 +13,6 @@ INLINE vector aes_step(size_t round, size_t width, vector state, vector key);
 // Reorders the bytes of each block, then applies ShiftRows and SubBytes, and adds `addend`.
 INLINE vector shuffle_and_substitute(vector value, vector order, vector addend);
 
-typedef uint32_t word_vector __attribute__((vector_size(sizeof(vector))));
-
 static const uint8_t round_constants[PCF_ROUND_KEYS] = {0, 1, 2, 4, 8, 16, 32, 64, 128, 27, 54};
 
 // Transposes the 32-bit words of four vectors, within each block.

@@ -104,6 +104,9 @@ pcf_status pcf_engine_reserve(pcf_engine *engine, size_t count, pcf_error *error
         engine->label_capacity = capacity;
     }
     engine->label_count = count;
+#ifdef MADV_HUGEPAGE
+    (void)madvise(engine->labels, count * sizeof *engine->labels, MADV_HUGEPAGE);
+#endif
     return PCF_OK;
 }
 

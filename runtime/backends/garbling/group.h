@@ -75,6 +75,32 @@ INLINE void prefetch_labels(const pcf_engine *engine, const pcf_batch *batch, si
             __builtin_prefetch(plain_label(engine->labels, 1, batch->calls[i][at]));
 }
 
+// The labels of one input of each listed call.
+INLINE vector gather_plain(const pcf_engine *engine, const pcf_bit *const *listed, size_t width,
+                           size_t input) {
+    pcf_block128 labels[WIDTH] = {0};
+    UNROLL for (size_t i = 0; i < width; i++) labels[i] =
+        *plain_label(engine->labels, 1, listed[i][input] & ~1U);
+    return join(labels);
+}
+
+// Gathers four inputs of each call, whose negations then fill one vector.
+INLINE void gather_four(const pcf_engine *engine, mode how, group calls,
+                        const pcf_bit *const *listed, size_t first, size_t input) {
+    const size_t width = at_most(calls.lanes, WIDTH);
+    pcf_block128 bits[WIDTH] = {0};
+    UNROLL for (size_t i = 0; i < width; i++) bits[i] = pcf_block_load(listed[i] + input);
+    vector negations[4];
+    spread_words(-((word_vector)join(bits) & 1), negations);
+    const vector offset = repeat(engine->offsets[1]);
+    vector labels[4];
+    UNROLL for (size_t k = 0; k < 4; k++) labels[k] =
+        gather_plain(engine, listed, width, input + k);
+    UNROLL for (size_t k = 0; k < 4; k++)
+        store_blocks(calls.slots + (input + k) * calls.lanes + first, width,
+                     how.garbles ? labels[k] ^ (negations[k] & offset) : labels[k]);
+}
+
 // Spare lanes repeat the last call.
 INLINE void gather_inputs(pcf_engine *engine, mode how, pcf_gadget gadget, group calls) {
     pcf_block128 *wires = engine->labels;
@@ -83,7 +109,10 @@ INLINE void gather_inputs(pcf_engine *engine, mode how, pcf_gadget gadget, group
         const pcf_bit *listed[WIDTH];
         UNROLL for (size_t i = 0; i < width; i++) listed[i] =
             calls.calls[at_most(first + i, calls.count - 1)];
-        for (size_t input = 0; input < gadget.input_count; input++) {
+        size_t input = 0;
+        for (; input + 4 <= gadget.input_count; input += 4)
+            gather_four(engine, how, calls, listed, first, input);
+        for (; input < gadget.input_count; input++) {
             pcf_block128 labels[WIDTH] = {0};
             UNROLL for (size_t i = 0; i < width; i++) labels[i] =
                 input_label(engine, how, wires, listed[i][input]);

@@ -299,15 +299,15 @@ INLINE size_t largest_group(const pcf_gadget *gadget) {
 
 INLINE pcf_status run_level(pcf_engine *engine, mode how, const pcf_batch *batches, size_t count,
                             pcf_error *error) {
-    for (size_t i = 0; i < count; i++) prefetch_lists(&batches[i], 0);
-    for (size_t i = 0; i < count; i++) prefetch_labels(engine, &batches[i], 0);
     for (const pcf_batch *batch = batches; batch < batches + count; batch++) {
         size_t size = largest_group(batch->gadget);
         bool only_xors = is_xor_row(batch->gadget);
         for (size_t first = 0; first < batch->call_count; first += size) {
             size_t call_count = at_most(batch->call_count - first, size);
-            prefetch_labels(engine, batch, first + size);
-            prefetch_lists(batch, first + 2 * size);
+            if (first + size < batch->call_count) {
+                prefetch_labels(engine, batch, first + size);
+                prefetch_lists(batch, first + 2 * size);
+            }
             if (only_xors)
                 xor_rows(engine, how, batch->gadget->xor_count, batch->calls + first, call_count);
             else

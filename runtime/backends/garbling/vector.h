@@ -23,6 +23,7 @@
 #endif
 
 typedef uint64_t vector __attribute__((vector_size(16 * WIDTH)));
+typedef uint32_t word_vector __attribute__((vector_size(sizeof(vector))));
 
 // Lists a macro's value for each block of a vector. SELECT picks 64-bit halves from two vectors.
 #if WIDTH == 1
@@ -96,6 +97,19 @@ INLINE vector spread_low_bits(vector value) {
 // All ones in each block whose lowest bit, its colour, is set.
 INLINE vector colour_mask(vector labels) {
     return spread_low_bits(low_halves(labels, labels));
+}
+
+// Fills each block of spread[k] with that block's word k.
+INLINE void spread_words(word_vector words, vector spread[4]) {
+#define ALL_OF(word) (word), (word), (word), (word)
+#define WORD_0(i) ALL_OF(4 * (i))
+#define WORD_1(i) ALL_OF(4 * (i) + 1)
+#define WORD_2(i) ALL_OF(4 * (i) + 2)
+#define WORD_3(i) ALL_OF(4 * (i) + 3)
+    spread[0] = (vector)SELECT(words, words, WORD_0);
+    spread[1] = (vector)SELECT(words, words, WORD_1);
+    spread[2] = (vector)SELECT(words, words, WORD_2);
+    spread[3] = (vector)SELECT(words, words, WORD_3);
 }
 
 INLINE pcf_block128 first_block(vector value) {
