@@ -17,6 +17,7 @@
 #include <errno.h>
 #include <math.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -28,6 +29,7 @@ enum { PULSES_PER_TIMEOUT = 4 };
 static const double shortest_pulse = 0.01, longest_pulse = 5; // whatever the peer asks for
 static const double early_pulse = 0.5;   // from a caller that has not yet read the preface
 static const double longest_sleep = 0.2; // between looks at the peer
+static const double stream_gap = 0.0004; // between the full frames of a fast stream, at most
 
 typedef enum offer_state { NO_OFFER, OFFER_WAITS, OFFER_IS_GOING, OFFER_HAS_GONE } offer_state;
 
@@ -41,7 +43,7 @@ struct pcf_connection {
     offer_state offer;
     const uint8_t *offered;
     size_t offered_size;
-    double last_send;
+    double last_send, last_full_frame;
     // Kept until the party must send: what the peer sent before it left may still be enough.
     pcf_error send_error;
     pcf_error alarm; // read without the lock
@@ -172,6 +174,16 @@ static pcf_status send_all(pcf_connection *self, const uint8_t *data, size_t siz
     return PCF_OK;
 }
 
+// Waking a reader costs its sender a tenth of a fast stream's time, so there it stays awake.
+static bool catch_stream(const pcf_connection *self) {
+    struct pollfd wanted = {.fd = self->frames.descriptor, .events = POLLIN};
+    while (!self->frames.is_sending && pcf_now() < self->last_full_frame + stream_gap) {
+        if (poll(&wanted, 1, 0) > 0) return true;
+        sched_yield();
+    }
+    return false;
+}
+
 static pcf_status receive_frame(pcf_connection *self, uint8_t *data, size_t *size, double timeout,
                                 pcf_error *error) {
     for (;;) {
@@ -182,8 +194,9 @@ static pcf_status receive_frame(pcf_connection *self, uint8_t *data, size_t *siz
             show_life(self, pulse_interval(self));
         else
             push(self);
+        if (*size > PCF_CHANNEL_BUFFER_SIZE - PCF_WINDOW_SLACK) self->last_full_frame = pcf_now();
         if (*size > 0 || (self->offer == OFFER_HAS_GONE && !is_under_way)) return PCF_OK;
-        if (!await_socket(self, true, pcf_now() + timeout))
+        if (!catch_stream(self) && !await_socket(self, true, pcf_now() + timeout))
             return fail_wait("sent", timeout, error);
     }
 }

@@ -55,6 +55,9 @@ pcf_status pcf_tls_stream_new(const pcf_tcp_options *options, int descriptor,
         return pcf_fail_openssl(error, "start a TLS connection");
     }
     SSL_set_bio(made->ssl, inner, inner);
+    // Before OpenSSL 3.2 one buffer takes every record, so it need only be wiped when it is freed.
+    if (OPENSSL_version_major() == 3 && OPENSSL_version_minor() < 2)
+        SSL_clear_options(made->ssl, SSL_OP_CLEANSE_PLAINTEXT);
     if (pcf_admits_anyone(options)) SSL_set_verify(made->ssl, SSL_VERIFY_NONE, NULL);
     (options->listens ? SSL_set_accept_state : SSL_set_connect_state)(made->ssl);
     return PCF_OK;
@@ -62,6 +65,7 @@ pcf_status pcf_tls_stream_new(const pcf_tcp_options *options, int descriptor,
 
 void pcf_tls_stream_free(pcf_tls_stream *stream) {
     if (!stream) return;
+    if (stream->ssl) SSL_set_options(stream->ssl, SSL_OP_CLEANSE_PLAINTEXT);
     SSL_free(stream->ssl);
     BIO_free(stream->wire);
     free(stream);
