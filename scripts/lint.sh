@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 install_packages "${build_packages[@]}" "${test_packages[@]}" \
-    git clang-format-19 clang-tidy-19 shellcheck
+    git clang-format-19 clang-tidy-19 gcc shellcheck
 cd "$root"
 
 # clang-tidy needs each file's flags, and the headers that the build generates.
@@ -53,6 +53,12 @@ check_cpp() {
             --extra-arg=-Wno-delayed-template-parsing-in-cxx20
 }
 
+# The library must also build with GCC.
+check_gcc() {
+    files 'pcf/*.c' 'interpreter/*.c' 'api/*.c' |
+        xargs -P "$(getconf _NPROCESSORS_ONLN)" -n 32 gcc -fsyntax-only -Wall -Werror -I. -Iinclude
+}
+
 check_python() {
     files '*.py' '*.pyi' | xargs "$linters/bin/ruff" check --quiet &&
         files '*.py' '*.pyi' | xargs "$linters/bin/ruff" format --quiet --diff &&
@@ -69,7 +75,7 @@ check_shell() {
 }
 
 failed=()
-for check in layout layers python shell c cpp; do
+for check in layout layers python shell gcc c cpp; do
     echo "Linting: $check"
     "check_$check" || failed+=("$check")
 done
