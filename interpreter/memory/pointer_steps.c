@@ -266,5 +266,8 @@ value *pcf_pointer_room(machine *m, datum d) {
         value *own = room_in_target(m, *t, o);
         room = room ? pcf_select_values(m, t->guard, own, room, 64) : own;
     }
-    return room ? room : pcf_integer(m, 1);
+    // Only a range that leaves out 0 makes the library read, and so fault, at an invalid pointer.
+    if (!room || reduce(m, room)->range.high <= 1) return pcf_integer(m, 1);
+    return room->range.low >= 1 ? room
+                                : taken_to_be_in(m, room, range_between(1, room->range.high));
 }

@@ -489,6 +489,19 @@ ENTRY(grown_and_resized_again) {
     return sum;
 }
 
+// GIVES (0, 12) (1, 10)
+// FAULTS (0, 13) (0, 29) (1, 11) (1, 13)
+ENTRY(string_at_the_end_of_a_chosen_object) {
+    char one[13] = "", other[11] = "";
+    return (long)strlen((a ? other : one) + (uint8_t)b); // HERE
+}
+
+// FAULTS (0, 0) (0, 1) (0, -1)
+ENTRY(string_in_steps_that_miss_its_object) {
+    char text[13] = "";
+    return (long)strlen(text + (16 * b | 13)) + a; // HERE
+}
+
 static int *local_of(long a) {
     int own = (int)a, *p = &own;
     return p;
