@@ -1,5 +1,6 @@
 // No result may depend on where the shares begin, so each kind of variable is treated thus:
-//   - a counter is each share's own, and all of them end with the plain loop's last value;
+//   - a counter is each share's own, and all of them end with the plain loop's last value. The
+//     body gets a copy, in case it casts away a `const`;
 //   - limits and steps are fixed before the loop;
 //   - a `private` one is new, and zero, in each iteration;
 //   - a `firstprivate` or `lastprivate` one is a single copy that all shares use. If one reads what
@@ -311,6 +312,8 @@ private:
         std::vector<Stmt *> iteration;
         for (const VarDecl *variable : fresh)
             rebind(body, *variable, *declareLike(iteration, *variable, nullptr));
+        for (VarDecl *counter : llvm::ArrayRef(counters.getArrayRef()).take_front(nest.size()))
+            rebind(body, *counter, *declareLike(iteration, *counter, valueOf(counter)));
         iteration.push_back(body);
 
         const Builder here(ast, loop.getForLoc());

@@ -41,7 +41,7 @@ Function &copyInPlace(Function &function, ValueToValueMapTy &copies) {
 // All that is derived from one loop's name for one variable.
 class UseFinder {
 public:
-    explicit UseFinder(const Value &root) {
+    explicit UseFinder(Value &root) {
         addresses.insert(&root);
         for (size_t next = 0; next < addresses.size(); next++) {
             for (const Use &use : addresses[next]->uses()) followAddress(use);
@@ -49,12 +49,13 @@ public:
         for (size_t next = 0; next < running.size(); next++) {
             for (const Use &use : running[next]->uses()) followValue(use);
         }
-        for (const Value *address : drop_begin(addresses)) {
-            const auto &made = *cast<Instruction>(address);
+        // A choice must not be of some other variable too.
+        for (Value *address : drop_begin(addresses)) {
+            auto &made = *cast<Instruction>(address);
             if (!isStep(address) &&
                 !all_of(drop_begin(made.operands(), isa<SelectInst>(made) ? 1 : 0),
-                        [&](const Value *source) { return addresses.contains(source); }))
-                others.insert(const_cast<Instruction *>(&made));
+                        [&](Value *source) { return addresses.contains(source); }))
+                others.insert(&made);
         }
         others.remove_if([&](const Instruction *user) {
             return isa<ICmpInst>(user) && addresses.contains(user->getOperand(0)) &&
@@ -62,7 +63,7 @@ public:
         });
     }
 
-    SetVector<const Value *> addresses;
+    SetVector<Value *> addresses;
     RunningValues running;
     SetVector<const StoreInst *> stores;
     SetVector<Instruction *> others; // that cannot be part of an update
@@ -90,24 +91,48 @@ private:
     }
 };
 
+using Barriers = SmallPtrSet<const Value *, 8>;
+
+// Whether the value is still in use after one of the barriers.
+bool outlives(const Instruction &value, const Barriers &barriers) {
+    SetVector<const Instruction *> live; // before each of these
+    for (const Use &use : value.uses()) {
+        const auto *phi = dyn_cast<PHINode>(use.getUser());
+        live.insert(phi ? phi->getIncomingBlock(use)->getTerminator()
+                        : cast<Instruction>(use.getUser()));
+    }
+    for (size_t next = 0; next < live.size(); next++) {
+        const Instruction *earlier = live[next]->getPrevNode();
+        if (earlier == &value) continue;
+        if (barriers.contains(earlier)) return true;
+        if (earlier) {
+            live.insert(earlier);
+            continue;
+        }
+        for (const BasicBlock *from : predecessors(live[next]->getParent()))
+            live.insert(from->getTerminator());
+    }
+    return false;
+}
+
 class UseChecker {
 public:
-    UseChecker(const Value &root, const ReductionKind &reduction, ArrayRef<const Value *> turns,
-               StraightCopy &studied)
-        : uses(root), kind(reduction), copy(studied) {
-        barriers.insert(turns.begin(), turns.end());
-        barriers.insert(uses.stores.begin(), uses.stores.end());
-    }
+    UseChecker(Value &root, const ReductionKind &reduction, StraightCopy &studied)
+        : uses(root), kind(reduction), copy(studied) {}
 
-    // The first use that spoils the proof, or null.
-    const Instruction *findMisuse() {
+    // The first use that spoils the proof, or null. Each of `turns` starts an iteration.
+    const Instruction *findMisuse(const Barriers &turns) {
         if (!uses.others.empty()) return uses.others.front();
         for (const Value *address : uses.addresses) {
-            if (!staysOnElements(*address)) return cast<Instruction>(address);
+            const auto &made = *cast<Instruction>(address);
+            if (!staysOnElements(made) || (isa<PHINode>(made) && outlives(made, turns)))
+                return &made;
         }
+        Barriers changes = turns;
+        changes.insert(uses.stores.begin(), uses.stores.end());
         for (const Value *value : uses.running) {
             const auto &made = *cast<Instruction>(value);
-            if ((isa<LoadInst>(made) && !isElement(made)) || outlivesItsElement(made)) return &made;
+            if ((isa<LoadInst>(made) && !isElement(made)) || outlives(made, changes)) return &made;
         }
         for (const StoreInst *store : uses.stores) {
             if (!isElement(*store) || mixesElements(*store) ||
@@ -124,7 +149,7 @@ public:
         };
         for (const auto &[instruction, guards] : copy.guards()) {
             if (!isSteered(guards) ||
-                uses.addresses.contains(getLoadStorePointerOperand(instruction)))
+                is_contained(uses.addresses, getLoadStorePointerOperand(instruction)))
                 continue;
             const bool hasRun =
                 any_of(make_range(instruction->getParent()->begin(), instruction->getIterator()),
@@ -147,14 +172,14 @@ private:
             ->isIntegerTy(8 * kind.elementBytes);
     }
 
-    [[nodiscard]] bool staysOnElements(const Value &address) const {
-        const DataLayout &layout = cast<Instruction>(address).getDataLayout();
+    [[nodiscard]] bool staysOnElements(const Instruction &address) const {
+        const DataLayout &layout = address.getDataLayout();
         const auto zerosOf = [&](const Value *number) {
             return computeKnownBits(number, layout).countMinTrailingZeros();
         };
         const unsigned needed = countr_zero(kind.elementBytes);
         if (primitiveOf(&address) == Primitive::Subscript)
-            return zerosOf(cast<User>(address).getOperand(2)) >= needed;
+            return zerosOf(address.getOperand(2)) >= needed;
         const auto *step = dyn_cast<GEPOperator>(&address);
         if (!step) return true;
         MapVector<Value *, APInt> strides;
@@ -165,28 +190,6 @@ private:
                });
     }
 
-    // Whether it is still in use after a store to the variable, or in another iteration.
-    [[nodiscard]] bool outlivesItsElement(const Instruction &value) const {
-        SetVector<const Instruction *> live; // before each of these
-        for (const Use &use : value.uses()) {
-            const auto *phi = dyn_cast<PHINode>(use.getUser());
-            live.insert(phi ? phi->getIncomingBlock(use)->getTerminator()
-                            : cast<Instruction>(use.getUser()));
-        }
-        for (size_t next = 0; next < live.size(); next++) {
-            const Instruction *earlier = live[next]->getPrevNode();
-            if (earlier == &value) continue;
-            if (barriers.contains(earlier)) return true;
-            if (earlier) {
-                live.insert(earlier);
-                continue;
-            }
-            for (const BasicBlock *from : predecessors(live[next]->getParent()))
-                live.insert(from->getTerminator());
-        }
-        return false;
-    }
-
     bool mixesElements(const StoreInst &store) {
         SetVector<const Value *> sources;
         sources.insert(store.getValueOperand());
@@ -195,20 +198,16 @@ private:
             const auto &source = *cast<Instruction>(sources[next]);
             if (!isa<LoadInst>(source))
                 sources.insert(source.value_op_begin(), source.value_op_end());
-            else if (!isSameAddress(source.getOperand(0), store.getPointerOperand()))
+            else if (copy.numberOf(source.getOperand(0)) !=
+                     copy.numberOf(store.getPointerOperand()))
                 return true;
         }
         return false;
     }
 
-    bool isSameAddress(const Value *one, const Value *other) {
-        return copy.numberOf(one) == copy.numberOf(other);
-    }
-
     const UseFinder uses;
     const ReductionKind kind;
     StraightCopy &copy;
-    SmallPtrSet<const Value *, 8> barriers;
 };
 
 bool hasOneName(const CallInst &reduction) {
@@ -229,9 +228,9 @@ std::string obstacleFor(const CallInst &reduction, const Instruction &misuse) {
 }
 
 // Says whether there were any.
-bool inlineHelpers(ArrayRef<const Value *> roots, unsigned &size) {
+bool inlineHelpers(ArrayRef<Value *> roots, unsigned &size) {
     SetVector<CallInst *> calls;
-    for (const Value *root : roots) {
+    for (Value *root : roots) {
         for (Instruction *user : UseFinder(*root).others) {
             if (definedCallee(user)) calls.insert(cast<CallInst>(user));
         }
@@ -256,7 +255,7 @@ void studyFunction(Function &function, ReductionStudy &study) {
     if (all_of(loops, [](const auto &entry) { return entry.second.reductions.empty(); })) return;
     ValueToValueMapTy copies;
     StraightCopy copy(copyInPlace(function, copies));
-    SmallVector<const Value *> roots;
+    SmallVector<Value *> roots;
     for (const auto &[number, loop] : loops) {
         for (const CallInst *partial : loop.partials) roots.push_back(copies[partial]);
     }
@@ -266,14 +265,14 @@ void studyFunction(Function &function, ReductionStudy &study) {
     while (depth++ < maxHelperDepth && inlineHelpers(roots, size));
 
     for (const auto &[number, loop] : loops) {
-        SmallVector<const Value *> turns;
-        for (const CallInst *turn : loop.turns) turns.push_back(copies[turn]);
+        Barriers turns;
+        for (const CallInst *turn : loop.turns) turns.insert(copies[turn]);
         for (const CallInst *call : loop.reductions) study[call].hasOneName = hasOneName(*call);
         for (const CallInst *partial : loop.partials) {
             if (constantArgument(*partial, 1) >= loop.reductions.size()) continue;
             const CallInst &reduction = *loop.reductions[constantArgument(*partial, 1)];
-            UseChecker checker(*copies[partial], kindOf(reduction), turns, copy);
-            if (const Instruction *misuse = checker.findMisuse())
+            UseChecker checker(*copies[partial], kindOf(reduction), copy);
+            if (const Instruction *misuse = checker.findMisuse(turns))
                 study[&reduction].obstacle = obstacleFor(reduction, *misuse);
             else
                 study[&reduction].steersFaults = checker.steersFaults();

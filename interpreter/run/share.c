@@ -44,22 +44,15 @@ static void adopt_settings(machine *m, const pcf_worker *worker, const order_hea
     m->interrupt = pcf_heeded_interrupt();
 }
 
-static bool has_used(const tracked *t, byte_run bytes) {
-    for (byte_run run = {0}; pcf_next_used(t, USE_READ, &run);)
-        if (run.start < bytes.end && bytes.start < run.end) return true;
-    return pcf_is_any_written(t, bytes);
-}
-
 // A stand-in starts with another value than its variable, and ends where its section does. So it
 // may cause a fault that the plain loop would not, and a secret one could never be taken back.
 datum pcf_check_reduction(machine *m, const instruction *in, datum a, datum b) {
     const faults *c = &checks_of(m)->faults;
     if (!c->is_share || (!a.value && a.word == 0)) return word_datum(0);
     const object *o = is_region(a.value) ? live_object(m, a.value) : NULL;
-    const tracked *t = o ? pcf_tracked(m, o) : NULL;
-    const uint64_t start = t ? a.word - o->address : 0;
-    if (!t || has_used(t, (byte_run){(uint32_t)start, (uint32_t)(start + b.word)}))
-        pcf_give_up(m, SHARE_USES_REDUCED);
+    if (!o) pcf_give_up(m, SHARE_USES_REDUCED);
+    const uint64_t start = a.word - o->address;
+    pcf_require_unused(m, o, (byte_run){(uint32_t)start, (uint32_t)(start + b.word)});
     const bool has_steered = m->places[in->args[2]].word != 0;
     if (has_steered && (c->may_have_faulted || c->has_stopped || c->has_failed_alone))
         pcf_give_up(m, SHARE_MAY_FAULT_NEEDLESSLY);

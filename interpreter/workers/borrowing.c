@@ -30,6 +30,15 @@ void pcf_give_up(machine *m, share_ending reason) {
     pcf_abandon(m, PCF_PROGRAM_FAULT);
 }
 
+void pcf_require_unused(machine *m, const object *o, byte_run bytes) {
+    const tracked *t = pcf_tracked(m, o);
+    if (!t || pcf_is_any_written(t, bytes)) pcf_give_up(m, SHARE_USES_REDUCED);
+    for (byte_run run = {0}; pcf_next_used(t, USE_READ, &run);)
+        if (run.start < bytes.end && bytes.start < run.end) pcf_give_up(m, SHARE_USES_REDUCED);
+    if (!borrowing_of(m)->borrowed[object_number(o->address)].is_offered)
+        pcf_give_up(m, SHARE_MEETS_FREED);
+}
+
 // Pages
 
 static void take_page(machine *m, reader *r, const object *o, borrowed *b, uint32_t page) {

@@ -37,6 +37,9 @@ void pcf_borrow(machine *m, borrowing *b, reader *order, uint32_t object_count);
 // Leaves the share, as a refusal does.
 _Noreturn void pcf_give_up(machine *m, share_ending reason);
 
+// Gives up unless the leader's object is sure to exist, and the share has not used those bytes.
+void pcf_require_unused(machine *m, const object *o, byte_run bytes);
+
 // Frees what is not on the machine's heap, before that goes.
 void pcf_end_borrowing(borrowing *b);
 

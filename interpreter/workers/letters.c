@@ -208,6 +208,24 @@ static uint32_t end_of_plain(machine *m, object *o, uint32_t at, uint32_t end) {
     return end;
 }
 
+static uint32_t size_of_piece(machine *m, object *o, uint32_t at, uint32_t end) {
+    const uint32_t later_starts =
+        (pcf_granule(m, o, at)->starts | 1U << GRANULE_BYTES) >> (at % GRANULE_BYTES + 1);
+    return MIN(1 + (uint32_t)__builtin_ctz(later_starts), end - at);
+}
+
+void pcf_ready_sums(machine *m, object *o, byte_run run) {
+    for (uint32_t at = run.start;
+         pool_of(m)->product_count > 0 && (at = end_of_plain(m, o, at, run.end)) < run.end;) {
+        const uint32_t size = size_of_piece(m, o, at, run.end);
+        const size_t scope = open_scope(m);
+        const datum d = pcf_load(m, o, at, 8 * size);
+        if (d.value) turns_to_shares(m, d.value);
+        drop_temporaries(m, scope);
+        at += size;
+    }
+}
+
 // Public bytes and a piece, by turns. Each follows its size.
 void pcf_put_memory(machine *m, writer *w, object *o, byte_run run) {
     for (uint32_t at = run.start; at < run.end;) {
@@ -216,9 +234,7 @@ void pcf_put_memory(machine *m, writer *w, object *o, byte_run run) {
         pcf_put(m, w, o->bytes + at, plain);
         at += plain;
         if (at == run.end) break;
-        const uint32_t later_starts =
-            (pcf_granule(m, o, at)->starts | 1U << GRANULE_BYTES) >> (at % GRANULE_BYTES + 1);
-        const uint32_t size = MIN(1 + (uint32_t)__builtin_ctz(later_starts), run.end - at);
+        const uint32_t size = size_of_piece(m, o, at, run.end);
         const size_t scope = open_scope(m);
         put_byte(m, w, size);
         pcf_put_datum(m, w, pcf_load(m, o, at, 8 * size));

@@ -36,6 +36,10 @@ void pcf_put(machine *m, writer *w, const void *bytes, size_t size);
 void pcf_put_datum(machine *m, writer *w, datum d);
 void pcf_put_memory(machine *m, writer *w, object *o, byte_run run);
 
+// Putting a sum settles every product that waits. Call this first on all that is to be put, so that
+// a matrix goes in one piece.
+void pcf_ready_sums(machine *m, object *o, byte_run run);
+
 void pcf_put_exposure(machine *m, writer *w, const object *o);
 void pcf_end_writing(machine *m, writer *w);
 

@@ -34,6 +34,13 @@ static void put_runs(machine *m, writer *w, byte_use use) {
     PUT(m, w, (used_run){0});
 }
 
+static void ready_sums(machine *m) {
+    const tracker *all = store_of(m)->tracker;
+    for (uint32_t number = 1; number < all->count; number++)
+        for (byte_run run = {0}; pcf_next_used(&all->objects[number], USE_WRITE, &run);)
+            pcf_ready_sums(m, numbered(m, number), run);
+}
+
 static void put_exposures(machine *m, writer *w) {
     for (uint32_t number = 1; number < store_of(m)->objects.count; number++) {
         const object *o = &store_of(m)->objects.items[number];
@@ -59,6 +66,7 @@ void pcf_put_report(machine *m, draft *report) {
     if (c->has_lost_path || c->has_stopped == 1 || c->has_failed == 1 || c->has_failed_alone == 1)
         pcf_give_up(m, SHARE_STOPPED);
     writer w = {report, .on_pointer = check_pointer};
+    ready_sums(m);
     put_runs(m, &w, USE_READ);
     put_runs(m, &w, USE_WRITE);
     put_exposures(m, &w);

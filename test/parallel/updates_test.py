@@ -98,6 +98,7 @@ MISUSES = [
     ("+", "int s[4] = {1}", "s[i % 4] = s[(i + 1) % 4] + x;"),
     ("+", "int s[4] = {1}", "int t = s[x & 3]; s[y & 3]++; s[x & 3] = t + 1;"),
     ("+", "int s[4] = {1}", "s[x & 3]++; if (i == 5) memset(s, 0, 8);"),
+    ("+:p[:4]", "int s[4] = {1}, *p = s", "*p += x; p += i % 3 == 1;"),
     ("+", "int s[4] = {1}", "*(int *)((char *)s + 1) += 99999999 * x;"),
 ]
 # A clause in place of the operator, and then the warning.
@@ -107,6 +108,7 @@ REPEATED = [
     ("max:s", "int s[4] = {1}, *p = s", "s[1] = MAX(s[1], x); notes[i] = p[1];", "another name"),
     ("+:p[:2]", "int s[4] = {1}, *p = s", "p[1] += s[1] + x;", "by another name"),
     ("+:s[:2]", "int s[4] = {1}", "s[x == 9 ? 3 : 1] += y;", "only a part of an array"),
+    ("+:p[:1]", "int s = 0, *p = malloc(4); if (x0) free(p)", "if (i > 8) ++*p;", "been freed"),
     ("&&:s", "int s = 1", "s = s && x != 1 && 9 / (x - 9);", "decides what it runs"),
     ("&&:s", "int s = 5", "if (i == 7) s = s && x;", "neither 0 nor 1"),
     ("||:s", "int s = x0", "if (x == 9) s = s || !y;", "neither 0 nor 1"),
@@ -147,7 +149,7 @@ class UpdatesTest(MarkedTest):
 
     def test_any_other_use_keeps_the_loop_in_order(self):
         said, _ = self.run_on_workers(*program(MISUSES), "-w")
-        lines = re.findall(r"p.c:(\d+):\d+: remark: .* its use of 's'.* may not be", said)
+        lines = re.findall(r"p.c:(\d+):\d+: remark: .* its use of '[sp]'.* may not be", said)
         self.assertEqual([row for k, row in enumerate(MISUSES) if str(1000 + k) not in lines], [])
 
     def test_a_function_that_uses_the_variable_keeps_the_loop_in_order(self):
@@ -160,6 +162,13 @@ class UpdatesTest(MarkedTest):
                 said, warned = self.run_on_workers(*program([row]))
                 self.assertFalse(said)
                 self.assertRegex(warned, f"p.c:1000: warning: .*{row[3]}")
+
+    def test_a_counter_is_safe_from_the_body(self):
+        self.compile("""#pragma omp parallel for
+            for (int i = 0; i < 8; i++) out[i] += a[i], *(int *)(const int *)&i += i == 2;""")
+        for workers in 1, 2:
+            got = self.outputs(f"pcfrun p.pcf --sim --threads {workers} {INPUTS}")
+            self.assertEqual(got["out"], [3, 1, 4, 1, 5, 9, 2, 6])
 
     def test_the_limit_and_the_step_are_worked_out_once(self):
         self.compile(

@@ -5,7 +5,7 @@ import json
 import re
 import unittest
 
-from crews import DIVIDED, REPEATED, CrewTest, compiled, inputs_of, mapped
+from crews import DIVIDED, PROGRAMS, REPEATED, CrewTest, compiled, inputs_of, mapped
 from parties import BACKENDS, IS_SANITIZED, ROOT
 
 GATES = ("and_gates", "xor_gates", "private_and_gates", "alice_input_bits", "bob_input_bits")
@@ -105,12 +105,37 @@ void dots(PCF_ALICE const int a[8][40], PCF_BOB const int b[40], PCF_TO_BOTH int
         self.assertEqual(costs["and_gates"], 0)
         self.assertGreater(costs["bytes_by_kind"]["products"], 0)
 
+    def test_each_worker_encrypts_all_its_rows_of_a_matrix(self):
+        (self.folder / "matrix.c").write_text("""#include <pcf.h>
+typedef unsigned matrix[96][96];
+void f(PCF_ALICE const matrix a, PCF_BOB const matrix b, PCF_TO_BOTH matrix c) {
+#pragma omp parallel for
+    for (int i = 0; i < 96; i++)
+        for (int j = 0; j < 96; j++) {
+            unsigned sum = 0;
+            for (int k = 0; k < 96; k++) sum += a[i][k] * b[k][j];
+            c[i][j] = sum;
+        }
+}""")
+        costs = json.loads(self.shell("pcfcc matrix.c && pcfrun matrix.pcf --count --threads 2"))
+        self.assertGreater(costs["bytes_by_kind"]["matrices"], 0)
+        self.assertLess(costs["bob_input_bits"], 96 * 96 * 32 / 4)
+
     def test_a_public_fault_is_that_of_one_worker(self):
         inputs = inputs_of("public_fault", 7)
         for mode in "--sim", "--local":
             ending = self.alone(f"{mode} --threads 3", inputs)
             self.assertIn("out-of-bounds read", ending.err)
             self.assertEqual(ending, self.alone(mode, inputs))
+
+    def test_a_fault_is_no_limit_whatever_its_text(self):
+        source = (PROGRAMS / "loops.c").read_text()
+        (self.folder / "no--max-here.c").write_text(source)
+        inputs = inputs_of("stale_fault", 7)
+        given = self.write("in.json", inputs[0] | inputs[1])
+        self.shell("pcfcc no--max-here.c -o p.pcf")
+        printed = self.shell(f"pcfrun p.pcf --local --threads 3 --input {given}")
+        self.assertEqual(json.loads(printed), self.outputs("--local", inputs))
 
     def test_a_workers_limit_is_named(self):
         ending = self.alone("--local --threads 3 --max-memory 32", inputs_of("greedy", 7))

@@ -173,6 +173,20 @@ LOOP(chain) {
     for (int i = 0; i < n; i++) out[i + 1] = mix(out[i] + a[i], b[i]);
 }
 
+// The address looks secret, so the update loads nothing. Only its store finds that it is public.
+LOOP(hidden_update) {
+    uint32_t cell = 0;
+    volatile uintptr_t address = (uintptr_t)&cell;
+    uintptr_t number = 0;
+    for (int k = 0; k < 64; k++) number |= (address >> k & 1) << k;
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) {
+        const uintptr_t x = a[i];
+        *(uint32_t *)(number + x + (x ^ 0xffff) - 0xffff) += b[i];
+    }
+    out[n] = cell;
+}
+
 // A worker that reads a stale zero stops at a public fault, which one worker never meets.
 LOOP(stale_fault) {
     int divisors[n + 1];
@@ -236,7 +250,7 @@ LOOP(endless) {
         for (uint64_t k = 0; k < (uint64_t)(i == n - 1) << 60; k++) out[i] = mix(out[i] + a[i], b[i]);
 }
 
-#define KINDS(X) X(map) X(reduce) X(stencil) X(in_place) X(tables) X(pointers) X(hosted) X(nested) X(products) X(histogram) X(chain) X(stale_fault) X(escaping) X(freeing) X(drawing) X(undivided) X(public_fault) X(greedy) X(endless)
+#define KINDS(X) X(map) X(reduce) X(stencil) X(in_place) X(tables) X(pointers) X(hosted) X(nested) X(products) X(histogram) X(chain) X(hidden_update) X(stale_fault) X(escaping) X(freeing) X(drawing) X(undivided) X(public_fault) X(greedy) X(endless)
 
 void loops(PCF_PUBLIC int kind, PCF_PUBLIC int n, PCF_ALICE uint16_t a[n], PCF_BOB uint16_t b[n],
            PCF_TO_BOTH uint32_t out[n + 1]) {
