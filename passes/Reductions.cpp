@@ -4,12 +4,15 @@
 #include "passes/Reductions.h"
 
 #include "passes/Ir.h"
+#include "passes/Passes.h"
 #include "passes/Updates.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/Support/KnownBits.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -139,33 +142,45 @@ public:
                 !isUpdate(store->getValueOperand(), kind, uses.running, copy))
                 return store;
         }
+        for (const Instruction &instruction :
+             instructions(cast<Instruction>(uses.addresses.front())->getFunction())) {
+            const StraightCopy::Guards guards = copy.guardsOf(instruction);
+            if (!isSteered(guards) || !isNewRisk(instruction, guards)) continue;
+            steersFaults = true;
+            if (!all_of(guards, [&](const Value *guard) {
+                    return holdsInEveryPart(guard, kind, uses.running, copy);
+                }))
+                return &instruction;
+        }
         return nullptr;
     }
 
-    // What has run before, whatever the variable's value, can add no fault.
-    bool steersFaults() {
-        const auto isSteered = [&](const StraightCopy::Guards &guards) {
-            return any_of(guards, [&](const Value *guard) { return uses.running.contains(guard); });
-        };
-        for (const auto &[instruction, guards] : copy.guards()) {
-            if (!isSteered(guards) ||
-                is_contained(uses.addresses, getLoadStorePointerOperand(instruction)))
-                continue;
-            const bool hasRun =
-                any_of(make_range(instruction->getParent()->begin(), instruction->getIterator()),
-                       [&](const Instruction &earlier) {
-                           if (copy.numberOf(&earlier) != copy.numberOf(instruction)) return false;
-                           const StraightCopy::Guards own = copy.guards().lookup(&earlier);
-                           return !isSteered(own) && all_of(own, [&](const Value *guard) {
-                               return is_contained(guards, guard);
-                           });
-                       });
-            if (!hasRun) return true;
-        }
-        return false;
-    }
+    bool steersFaults = false; // so far as findMisuse has seen
 
 private:
+    [[nodiscard]] bool isSteered(const StraightCopy::Guards &guards) const {
+        return any_of(guards, [&](const Value *guard) { return uses.running.contains(guard); });
+    }
+
+    // What has run before, whatever the variable's value, can add no fault. A store runs as a load.
+    bool isNewRisk(const Instruction &instruction, const StraightCopy::Guards &guards) {
+        const Value *address = getLoadStorePointerOperand(&instruction);
+        const bool isOwn = is_contained(uses.addresses, address);
+        if (address == uses.addresses.front()) return false;
+        return none_of(
+            make_range(instruction.getParent()->begin(), instruction.getIterator()),
+            [&](const Instruction &earlier) {
+                const bool isSame =
+                    isOwn ? isa<LoadInst>(earlier) &&
+                                copy.numberOf(earlier.getOperand(0)) == copy.numberOf(address)
+                          : copy.numberOf(&earlier) == copy.numberOf(&instruction);
+                if (!isSame) return false;
+                const StraightCopy::Guards own = copy.guardsOf(earlier);
+                return !isSteered(own) &&
+                       all_of(own, [&](const Value *guard) { return is_contained(guards, guard); });
+            });
+    }
+
     [[nodiscard]] bool isElement(const Instruction &access) const {
         return (isa<LoadInst>(access) ? &access : access.getOperand(0))
             ->getType()
@@ -254,15 +269,19 @@ void studyFunction(Function &function, ReductionStudy &study) {
     const std::map<uint64_t, MarkedLoop> loops = markedLoopsOf(function);
     if (all_of(loops, [](const auto &entry) { return entry.second.reductions.empty(); })) return;
     ValueToValueMapTy copies;
-    StraightCopy copy(copyInPlace(function, copies));
+    Function &plain = copyInPlace(function, copies);
+    StraightCopy copy(plain);
     SmallVector<Value *> roots;
     for (const auto &[number, loop] : loops) {
         for (const CallInst *partial : loop.partials) roots.push_back(copies[partial]);
     }
     unsigned depth = 0;
     unsigned size = 0;
-    do copy.straighten();
-    while (depth++ < maxHelperDepth && inlineHelpers(roots, size));
+    do {
+        EliminateUnreachableBlocks(plain);
+        promoteLocals(plain);
+    } while (depth++ < maxHelperDepth && inlineHelpers(roots, size));
+    copy.straighten();
 
     for (const auto &[number, loop] : loops) {
         Barriers turns;
@@ -275,7 +294,7 @@ void studyFunction(Function &function, ReductionStudy &study) {
             if (const Instruction *misuse = checker.findMisuse(turns))
                 study[&reduction].obstacle = obstacleFor(reduction, *misuse);
             else
-                study[&reduction].steersFaults = checker.steersFaults();
+                study[&reduction].steersFaults = checker.steersFaults;
         }
     }
 }

@@ -1,7 +1,6 @@
 #include "passes/StraightCopy.h"
 
 #include "passes/Ir.h"
-#include "passes/Passes.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
@@ -76,10 +75,11 @@ void StraightCopy::moveUnder(Value *condition, BasicBlock &block, Instruction &p
     for (Instruction &instruction : make_early_inc_range(drop_end(block))) {
         instruction.moveBefore(&place);
         if (checkedOperand(instruction) || isa<StoreInst, CallInst>(instruction))
-            guarded[&instruction].push_back(condition);
+            guarded[&instruction].emplace_back(condition);
         if (auto *store = dyn_cast<StoreInst>(&instruction)) {
             IRBuilder<> builder(store);
             Value *old = builder.CreateLoad(getLoadStoreType(store), store->getPointerOperand());
+            guarded[cast<Instruction>(old)] = Guards(guarded[store]);
             store->setOperand(0, builder.CreateSelect(condition, store->getValueOperand(), old));
         }
     }
@@ -132,8 +132,6 @@ bool StraightCopy::absorb(BasicBlock &block) {
 }
 
 void StraightCopy::straighten() {
-    EliminateUnreachableBlocks(function);
-    promoteLocals(function);
     for (bool changed = true; changed;) {
         changed = false;
         for (BasicBlock *block : SmallVector<BasicBlock *>(post_order(&function)))

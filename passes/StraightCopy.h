@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/ValueHandle.h>
 
 #include <map>
 #include <vector>
@@ -18,17 +19,16 @@ public:
     StraightCopy &operator=(const StraightCopy &) = delete;
     ~StraightCopy() { function.eraseFromParent(); }
 
-    // Again after each change.
+    // Once, after which the copy must not change.
     void straighten();
 
-    // The rest may be called once the copy is final. This gives one value for all that must be
-    // equal.
+    // Gives one value for all that must be equal.
     const llvm::Value *numberOf(const llvm::Value *value);
 
-    // By instruction that may fault: the conditions under which the original runs it.
-    using Guards = llvm::SmallVector<const llvm::Value *, 2>;
-    [[nodiscard]] const llvm::DenseMap<const llvm::Instruction *, Guards> &guards() const {
-        return guarded;
+    // The conditions under which the original runs it. None unless it may fault.
+    using Guards = llvm::SmallVector<llvm::WeakTrackingVH, 2>;
+    [[nodiscard]] Guards guardsOf(const llvm::Instruction &instruction) const {
+        return guarded.lookup(&instruction);
     }
 
 private:

@@ -67,24 +67,36 @@ public:
     UpdateProver(const ReductionKind &reduction, const RunningValues &values, StraightCopy &studied)
         : kind(reduction), running(values), copy(studied), ranges(values, std::nullopt) {}
 
-    bool prove(const Value *stored) {
-        const bool flips = kind.combiner == Combiner::Add || kind.combiner == Combiner::Xor;
-        if (kind.isLogical() || (kind.bits == 1 && !flips)) return keepsAbsorber(stored);
-        if (!require(stored)) return false;
-        // Each may assume that the others hold, so that loops are covered.
+    bool proveUpdate(const Value *stored) {
+        if (!hasAbsorber()) return require(stored) && proveRequired();
+        return RangeFinder(running, absorber()).of(stored) ==
+                   APInt(widthOf(stored), absorber() ? 1 : 0) &&
+               RangeFinder(running, !absorber()).of(stored).getUnsignedMax().ule(1);
+    }
+
+    // A part is never further from the identity than the whole is.
+    bool proveCondition(const Value *condition) {
+        if (!running.contains(condition)) return true;
+        if (hasAbsorber()) return RangeFinder(running, absorber()).of(condition) == APInt(1, 0);
+        return isExtreme() && needsWin(condition, true) && proveRequired();
+    }
+
+private:
+    // Each may assume that the others hold, so that loops are covered.
+    bool proveRequired() {
         for (size_t next = 0; next < required.size(); next++) {
             if (!holds(*cast<Instruction>(required[next]))) return false;
         }
         return true;
     }
 
-private:
-    bool keepsAbsorber(const Value *stored) {
-        const bool absorber =
-            is_contained({Combiner::Either, Combiner::Or, Combiner::Greatest}, kind.combiner);
-        return RangeFinder(running, absorber).of(stored) ==
-                   APInt(widthOf(stored), absorber ? 1 : 0) &&
-               RangeFinder(running, !absorber).of(stored).getUnsignedMax().ule(1);
+    [[nodiscard]] bool hasAbsorber() const {
+        return kind.isLogical() ||
+               (kind.bits == 1 && kind.combiner != Combiner::Add && kind.combiner != Combiner::Xor);
+    }
+
+    [[nodiscard]] bool absorber() const {
+        return is_contained({Combiner::Either, Combiner::Or, Combiner::Greatest}, kind.combiner);
     }
 
     static unsigned widthOf(const Value *value) { return value->getType()->getIntegerBitWidth(); }
@@ -157,8 +169,25 @@ private:
             if (running.contains(right)) std::swap(left, right);
             return !running.contains(right) && require(isBoth ? ifFalse : ifTrue) && under(left);
         }
-        const auto *test = dyn_cast<ICmpInst>(condition);
-        return test && test->isRelational() && holdsComparison(*test, ifTrue, ifFalse);
+        const std::optional<Contest> contest = contestIn(condition);
+        if (!contest) return false;
+        if (!contest->winsIf) std::swap(ifTrue, ifFalse);
+        return fitsIfItWins(*contest) && isOld(ifFalse, contest->old) &&
+               isWinner(ifTrue, contest->rival, contest->old);
+    }
+
+    // Whether a rival's win can only help the condition to that outcome.
+    bool needsWin(const Value *condition, bool outcome, unsigned depth = 0) {
+        if (!running.contains(condition)) return true;
+        if (depth > maxProofDepth) return false;
+        const Value *left = flagTestedBy(condition);
+        const Value *right = nullptr;
+        if (left) return needsWin(left, outcome, depth + 1);
+        if (match(condition, m_Not(m_Value(left)))) return needsWin(left, !outcome, depth + 1);
+        if (match(condition, m_LogicalOp(m_Value(left), m_Value(right))))
+            return needsWin(left, outcome, depth + 1) && needsWin(right, outcome, depth + 1);
+        const std::optional<Contest> contest = contestIn(condition);
+        return contest && contest->winsIf == outcome;
     }
 
     // The bit that has been widened, and that `condition` gets back.
@@ -171,25 +200,36 @@ private:
         return widthOf(flag) == 1 ? flag : nullptr;
     }
 
-    bool holdsComparison(const ICmpInst &test, const Value *ifTrue, const Value *ifFalse) {
-        const bool isSwapped = running.contains(test.getOperand(0));
-        const Value *rival = test.getOperand(isSwapped ? 1 : 0);
-        const Value *old = test.getOperand(isSwapped ? 0 : 1);
+    struct Contest {
+        const Value *rival, *old;
+        bool winsIf; // the rival does, if the comparison gives this
+        bool isSigned;
+    };
+
+    std::optional<Contest> contestIn(const Value *condition) {
+        const auto *test = dyn_cast<ICmpInst>(condition);
+        if (!test || !test->isRelational()) return std::nullopt;
+        const bool isSwapped = running.contains(test->getOperand(0));
+        const Value *rival = test->getOperand(isSwapped ? 1 : 0);
+        const Value *old = test->getOperand(isSwapped ? 0 : 1);
+        const bool hasOwnOrder =
+            test->isSigned() ? kind.isSigned || widthOf(old) > kind.bits : !kind.isSigned;
+        if (running.contains(rival) || !hasOwnOrder || !require(old)) return std::nullopt;
         const CmpInst::Predicate order =
-            isSwapped ? test.getSwappedPredicate() : test.getPredicate();
-        const bool isLeast = kind.combiner == Combiner::Least;
-        if ((ICmpInst::isLT(order) || ICmpInst::isLE(order)) != isLeast) std::swap(ifTrue, ifFalse);
-        if (running.contains(rival) ||
-            (test.isSigned() ? !kind.isSigned && widthOf(old) == kind.bits : kind.isSigned))
-            return false;
-        // A rival that wins must fit.
-        const ConstantRange all = numbersIn(rival);
-        const APInt end = isLeast ? all.getLower() : all.getUpper() - 1;
-        const auto within = isLeast ? CmpInst::ICMP_UGE : CmpInst::ICMP_ULE;
-        return (widthOf(rival) == kind.bits ||
-                ranges.of(rival).icmp(
-                    test.isSigned() ? ICmpInst::getSignedPredicate(within) : within, end)) &&
-               require(old) && isOld(ifFalse, old) && isWinner(ifTrue, rival, old);
+            isSwapped ? test->getSwappedPredicate() : test->getPredicate();
+        const bool isLess = ICmpInst::isLT(order) || ICmpInst::isLE(order);
+        return Contest{rival, old, isLess == (kind.combiner == Combiner::Least), test->isSigned()};
+    }
+
+    bool fitsIfItWins(const Contest &contest) {
+        if (widthOf(contest.rival) == kind.bits) return true;
+        const ConstantRange all = numbersIn(contest.rival);
+        const ConstantRange rivals = ranges.of(contest.rival);
+        if (kind.combiner == Combiner::Least)
+            return rivals.icmp(contest.isSigned ? CmpInst::ICMP_SGE : CmpInst::ICMP_UGE,
+                               all.getLower());
+        return rivals.icmp(contest.isSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE,
+                           all.getUpper() - 1);
     }
 
     // Those of the element's type, at the width of `value`.
@@ -249,7 +289,12 @@ private:
 
 bool isUpdate(const Value *stored, const ReductionKind &kind, const RunningValues &running,
               StraightCopy &copy) {
-    return UpdateProver(kind, running, copy).prove(stored);
+    return UpdateProver(kind, running, copy).proveUpdate(stored);
+}
+
+bool holdsInEveryPart(const Value *condition, const ReductionKind &kind,
+                      const RunningValues &running, StraightCopy &copy) {
+    return UpdateProver(kind, running, copy).proveCondition(condition);
 }
 
 } // namespace pcf

@@ -16,4 +16,9 @@ using RunningValues = llvm::SetVector<const llvm::Value *>;
 [[nodiscard]] bool isUpdate(const llvm::Value *stored, const ReductionKind &kind,
                             const RunningValues &running, StraightCopy &copy);
 
+// Whether a condition that holds for the whole of the variable must also hold for a share's part. A
+// share then runs all that the plain loop would, and meets all its faults.
+[[nodiscard]] bool holdsInEveryPart(const llvm::Value *condition, const ReductionKind &kind,
+                                    const RunningValues &running, StraightCopy &copy);
+
 } // namespace pcf

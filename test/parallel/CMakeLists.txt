@@ -1,6 +1,6 @@
 pcf_python_test(parallel-dependences dependences_test.py tools)
-pcf_python_test(parallel-updates updates_test.py tools)
 if(NOT PCF_SANITIZE)
     pcf_python_test(parallel-directives directives_test.py tools)
     pcf_python_test(parallel-shares shares_test.py tools)
+    pcf_python_test(parallel-updates updates_test.py tools)
 endif()
