@@ -195,7 +195,7 @@ static void follow_contents(machine *m, object *o, const sighting *a, const sigh
                             uint32_t size, horizon *h) {
     const int64_t stride = b->low - a->low;
     const bool is_input = is_pure_input(m, o);
-    const uint64_t step = is_input ? MAX(PAGE_BYTES / magnitude(stride), 1) : 1;
+    const uint64_t step = is_input ? MAX(PAGE_BYTES / MAX(magnitude(stride), 1), 1) : 1;
     for (uint64_t i = 1; i <= h->iterations; i += step) {
         const uint32_t at = (uint32_t)(b->low + (int64_t)i * stride);
         if (is_input)

@@ -1,6 +1,7 @@
 #include "interpreter/run/sighting.h"
 
 #include "interpreter/code/xor_run.h"
+#include "interpreter/memory/pointer.h"
 #include "interpreter/run/steps.h"
 #include "interpreter/values/sum_node.h"
 
@@ -72,7 +73,7 @@ static operand_role role_of(const machine *m, const instruction *in, uint32_t ar
     case PCF_OP_ROOM: return arg == 0 ? ROLE_LINEAR : ROLE_FIXED;
     case PCF_OP_LOAD: return is_region(first.value) ? ROLE_LOADED : ROLE_FIXED;
     case PCF_OP_STORE:
-        if (arg == 0) return is_region(own.value) ? ROLE_STORED : ROLE_BARRIER;
+        if (arg == 0) return is_region(own.value) ? ROLE_STORED : ROLE_FIXED;
         if (is_word(own)) return ROLE_FIXED;
         return is_opaque(own) ? ROLE_BARRIER : ROLE_LINEAR;
     case PCF_OP_COPY:
@@ -98,6 +99,29 @@ static bool is_barrier(const machine *m, const instruction *in) {
     }
 }
 
+// As a store to each place that the index can reach. They may all hold sums that have been put off.
+static void sight_secret_store(machine *m, sightings *log, const instruction *in) {
+    const value *address = m->places[in->args[0]].value;
+    const bool is_simple =
+        address && address->kind == VALUE_POINTER && pointer_of(address)->target_count == 1;
+    const target *t = is_simple ? pointer_of(address)->targets : NULL;
+    const object *o = t && t->root ? live_object(m, t->root) : NULL;
+    if (!o || t->subscript_count != 1 || t->subscripts->stride < 0 || t->subscripts->low < 0 ||
+        t->subscripts->low > o->size || t->offset < 0 || t->offset > o->size) {
+        *ARRAY_ADD(m, *log) = (sighting){.in = in, .role = ROLE_BARRIER};
+        return;
+    }
+    const subscript index = *t->subscripts;
+    const int64_t first = (int64_t)t->offset + in->args[1] + index.low * index.stride;
+    const int64_t last = MIN(index.high, o->size / index.stride);
+    sight(m, log, (sighting){.in = in, .width = 64}, word_datum((uint64_t)first));
+    sight(m, log, (sighting){.in = in, .width = 64, .role = ROLE_STORED},
+          (datum){o->address + (uint64_t)first, o->root});
+    *ARRAY_ADD(m, *log) = (sighting){.in = in, .is_unreduced = true};
+    *ARRAY_ADD(m, *log) =
+        (sighting){.low = index.stride, .high = last - index.low + 1, .role = ROLE_SWEPT};
+}
+
 static void sight_operands(machine *m, sightings *log, const instruction *in) {
     const pcf_instruction *source = in->source;
     const pcf_function *function = top_frame(m)->code->function;
@@ -118,6 +142,8 @@ static void sight_operands(machine *m, sightings *log, const instruction *in) {
                          .is_conditional = role == ROLE_STORED && is_under_secret(m)},
               d);
     }
+    if (source->opcode == PCF_OP_STORE && !is_region(m->places[in->args[0]].value))
+        sight_secret_store(m, log, in);
     for (uint32_t i = 0; source->opcode == PCF_OP_CALL_CIRCUIT && i < source->list_count; i++)
         sight(m, log, (sighting){.in = in, .width = 64}, m->places[in->list[i]]);
 }

@@ -210,9 +210,15 @@ class Estimates(unittest.TestCase):
         exact, _ = self.compare(chain, 150000, flags="--backend gmw")
         self.assertGreater(exact["round_trips"], 30000)
 
+    def test_stores_at_a_secret_index(self):
+        index = "(a[i].born ^ b[j].born) & 15"
+        for update in "++", " = a[i].id":
+            body = f"{ALL_PAIRS} out[{index}]{update};"
+            self.compare(body, 200, outputs=", PCF_TO_BOTH uint32_t out[16]")
+
     def test_what_cannot_be_multiplied_is_counted(self):
         self.compare(
-            f"static uint8_t t[4]; {ALL} t[b[i].id & 3] ^= a[i].id; c = t[1];", 3000, False
+            f"static row t[3000]; {ALL} t[i] = a[i]; c = t[n / 2].id < b[0].id;", 3000, False
         )
 
     def test_runs_never_extrapolate(self):
