@@ -234,7 +234,7 @@ private:
 
     // Those of the element's type, at the width of `value`.
     [[nodiscard]] ConstantRange numbersIn(const Value *value) const {
-        const ConstantRange all = ConstantRange::getFull(kind.bits);
+        ConstantRange all = ConstantRange::getFull(kind.bits);
         if (widthOf(value) <= kind.bits) return all;
         return kind.isSigned ? all.signExtend(widthOf(value)) : all.zeroExtend(widthOf(value));
     }

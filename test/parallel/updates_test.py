@@ -5,7 +5,7 @@ import json
 import re
 import unittest
 
-from marked import INPUTS, MarkedTest, without_pragmas
+from marked import INPUTS, MarkedTest
 
 HELPERS = """#include <assert.h>
 #include <stdbool.h>
@@ -180,7 +180,9 @@ class UpdatesTest(MarkedTest):
             #pragma omp parallel for
             for (i = 0; i < limit(); i += step) { out[i] = a[i]; if (i == 2) hurry(); }
             out[6] = calls, out[7] = i;""",
-            "int calls, step = 1; int limit(void) { return calls++, 6; } void hurry(void) { step++; }",
+            """int calls, step = 1;
+            int limit(void) { return calls++, 6; }
+            void hurry(void) { step++; }""",
         )
         for workers in 1, 2, 3:
             got = self.outputs(f"pcfrun p.pcf --sim --threads {workers} {INPUTS}")
