@@ -23,8 +23,10 @@ PCF_TO_BOTH int nearest(PCF_PUBLIC int n, PCF_ALICE const int a[n], PCF_BOB cons
 
 // CHECK-LABEL: define internal void @nearest.share.fork(
 // CHECK: [[N:%[0-9]+]] = call i64 @pcf.fork(ptr @nearest.share.worker, ptr %context)
-// CHECK: call i64 @pcf.gather(i64 [[R:%[a-z0-9.]+]])
-// CHECK: call void @nearest.share({{.*}}, i64 [[R]], i64 [[N]])
+// CHECK: call void @nearest.share({{.*}}, i64 [[N]], i64 [[N]])
+// CHECK: call i64 @pcf.gather(i64 [[R:%[a-z0-9.]+]], i64 1)
+// CHECK: [[AGAIN:%[0-9]+]] = add i64 [[N]], [[R]]
+// CHECK: call void @nearest.share({{.*}}, i64 [[AGAIN]], i64 [[N]])
 // CHECK: call void @pcf.join()
 
 // CHECK-LABEL: define internal void @nearest.share.worker(
