@@ -15,8 +15,9 @@ PCF_TO_BOTH int nearest(PCF_PUBLIC int n, PCF_ALICE const int a[n], PCF_BOB cons
 }
 
 // The body is optimised as the plain loop's is: its `if` is a select, with eight accumulators.
+// One starts from the variable.
 // CHECK-LABEL: define internal void @nearest.share(
-// CHECK-COUNT-8: phi i32 {{.*}}[ 2147483647, %
+// CHECK-COUNT-7: phi i32 {{.*}}[ 2147483647, %
 // CHECK: call void @pcf.iteration()
 // CHECK: select i1
 // CHECK-NOT: call void @pcf.body_end()
