@@ -45,12 +45,6 @@ ALWAYS_INLINE uint32_t zero_lanes(lanes items) {
     return set_lanes((lanes)(items == 0));
 }
 
-// The start of the next lanes of `count` items, of which there are at least LANES. The last lanes
-// overlap those before them, so that none runs past the end.
-ALWAYS_INLINE size_t lanes_at(size_t position, size_t count) {
-    return position + LANES <= count ? position : count - LANES;
-}
-
 // Sets exactly `count` items to first, first + step, ...
 ALWAYS_INLINE void fill_series(uint32_t *items, size_t count, uint32_t first, uint32_t step) {
     if (count < LANES) {

@@ -1,6 +1,7 @@
 // Moves whole values between registers and public places. An index that only the next access uses
 // is one step with it, and never becomes a pointer.
 #include "interpreter/memory/access.h"
+#include "interpreter/memory/bytes.h"
 #include "interpreter/run/steps.h"
 #include "interpreter/values/select.h"
 #include "interpreter/values/shares.h"
@@ -77,6 +78,17 @@ static __attribute__((noinline)) const instruction *replace_piece(machine *m, da
     return in + 1;
 }
 
+static __attribute__((noinline)) const instruction *store_piece(machine *m, datum *places,
+                                                                const instruction *in, object *o,
+                                                                uint32_t offset) {
+    m->instruction = in;
+    pcf_store(m, o, offset, places[in->args[2]], in->width);
+    if (in->last_uses & 1) clear_register(m, &places[in->args[0]]);
+    if (in->last_uses & 4) clear_register(m, &places[in->args[2]]);
+    close_scope(m, 0);
+    return in + 1;
+}
+
 // If it cannot, it goes on with `otherwise` at `first`.
 ALWAYS_INLINE const instruction *store_at(machine *m, datum *places, const instruction *in,
                                           datum address, uint32_t width, stepper *otherwise,
@@ -89,7 +101,7 @@ ALWAYS_INLINE const instruction *store_at(machine *m, datum *places, const instr
         value **piece = piece_reached(o, offset, width);
         if (!piece || has_too_many_products(m) ||
             (o->input && !o->input->is_kept[offset / PAGE_BYTES]))
-            return otherwise(m, places, first);
+            return store_piece(m, places, in, o, offset);
         return replace_piece(m, places, in, o, offset, piece);
     }
     if (is_watched(m, o) || o->input || !are_plain_bytes(o, offset, width))

@@ -26,14 +26,8 @@ static value *seal_unbounded(value *v, uint32_t count) {
 // Whether the bits are all secret and the range spans them, so that neither can tighten the other.
 static inline bool is_unknown(const value *v) {
     uint32_t width = v->range.count - 1;
-    if (width < LANES || v->range.low < 0 ||
-        (uint64_t)(v->range.low ^ v->range.high) >> MIN(width - 1, 62) == 0)
-        return false;
-    lanes is_public = {0};
-#pragma GCC unroll 1
-    for (size_t i = 0; i < width; i += LANES)
-        is_public |= (lanes)(load_lanes(v->bits + lanes_at(i, width)) >> 1 == 0);
-    return zero_lanes(is_public) == ALL_LANES;
+    return v->range.low >= 0 && are_secret(v->bits, width) &&
+           (uint64_t)(v->range.low ^ v->range.high) >> MIN(width - 1, 62) != 0;
 }
 
 value *pcf_seal(value *v) {

@@ -98,6 +98,21 @@ ALWAYS_INLINE void take_wires(machine *m, wire_run *run, pcf_bit *bits, pcf_bit 
     store_lanes(copy + last, start + (uint32_t)(2 * last));
 }
 
+// Whether these, at least LANES, are neighbouring wires with one tag, as a call's outputs are.
+ALWAYS_INLINE bool is_run(const machine *m, const pcf_bit *bits, size_t count) {
+    const uint32_t first = pcf_bit_wire(bits[0]);
+    if (pcf_bit_wire(bits[count - 1]) - first != count - 1) return false;
+    const uint32_t *tags = emitter_of(m)->wires.tags.items + first;
+    const size_t last = count - LANES;
+    lanes wanted = (lanes){0, 1, 2, 3} + first;
+    lanes strays = (load_lanes(bits + last) >> 1 ^ (wanted + (uint32_t)last)) |
+                   (load_lanes(tags + last) ^ tags[0]);
+#pragma GCC unroll 1
+    for (size_t i = 0; i < last; i += LANES, wanted += LANES)
+        strays |= (load_lanes(bits + i) >> 1 ^ wanted) | (load_lanes(tags + i) ^ tags[0]);
+    return zero_lanes(strays) == ALL_LANES;
+}
+
 // Where to put a call's inputs. There is room for one more.
 static inline pcf_bit *begin_call(machine *m, const gadget *callee) {
     window *w = &emitter_of(m)->window;

@@ -69,6 +69,7 @@ ALWAYS_INLINE bool call_whole_row(machine *m, row_kind kind, pcf_number a, pcf_n
                                   pcf_bit extra, uint32_t count, pcf_bit *results) {
     if (count < 2 || count > ROW_BITS) return false;
     gadget *callee = row_gadget(m, kind, count);
+    if (call_on_runs(m, callee, a, b, count, extra, results)) return true;
     if (write_rows(begin_call(m, callee), kind, (row_pair){a, b, 0}, 0, count, extra) < count)
         return false;
     pcf_finish_row_call(m, callee, results);

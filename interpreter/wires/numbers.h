@@ -20,6 +20,16 @@ ALWAYS_INLINE void copy_number(pcf_bit *to, pcf_number number, uint32_t first, u
     if (stored < count) fill_series(to + stored, count - stored, number.bits[number.count - 1], 0);
 }
 
+// False for fewer than LANES bits.
+ALWAYS_INLINE bool are_secret(const pcf_bit *bits, size_t count) {
+    if (count < LANES) return false;
+    lanes is_public = (lanes)(load_lanes(bits + count - LANES) >> 1 == 0);
+#pragma GCC unroll 1
+    for (size_t i = 0; i + LANES < count; i += LANES)
+        is_public |= (lanes)(load_lanes(bits + i) >> 1 == 0);
+    return set_lanes(is_public) == 0;
+}
+
 ALWAYS_INLINE bool same_wire(pcf_bit a, pcf_bit b) {
     return (a ^ b) < 2;
 }

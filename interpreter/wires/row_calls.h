@@ -53,4 +53,22 @@ ALWAYS_INLINE uint32_t write_rows(pcf_bit *inputs, row_kind kind, row_pair rows,
     return folds ? MIN((uint32_t)__builtin_ctzll(folds), length) : length;
 }
 
+// Calls a gadget of two rows, if each is a run and so nothing can fold. False otherwise.
+ALWAYS_INLINE bool call_on_runs(machine *m, gadget *callee, pcf_number a, pcf_number b,
+                                size_t length, pcf_bit extra, pcf_bit *results) {
+    const uint32_t x = pcf_bit_wire(a.bits[0]), y = pcf_bit_wire(b.bits[0]),
+                   z = pcf_bit_wire(extra);
+    if (length < LANES || length > MIN(a.count, b.count) || x == 0 || y == 0 || x == y ||
+        z - x < length || z - y < length || !is_run(m, a.bits, length) ||
+        !is_run(m, b.bits, length))
+        return false;
+    pcf_bit *inputs = begin_call(m, callee);
+    copy_items(inputs, a.bits, length);
+    copy_items(inputs + length, b.bits, length);
+    inputs[2 * length] = extra;
+    const uint32_t *tags = emitter_of(m)->wires.tags.items;
+    pcf_finish_tagged_call(m, callee, MAX(MAX(tags[x], tags[y]), tags[z]), results);
+    return true;
+}
+
 #endif

@@ -29,9 +29,13 @@ void pcf_make_gadget(machine *m, pcf_builder *builder, const pcf_bit *results, u
                      .layers = layers_of(&circuit->gadget),
                      .is_direct = count == circuit->gadget.output_count,
                      .may_have_halves = circuit->gadget.and_count > 0};
-    for (uint32_t i = 0; i < count; i++)
-        if (circuit->results[i] != pcf_builder_input(made->input_count + i))
+    for (uint32_t i = 0; i < count; i++) {
+        const pcf_bit change = circuit->results[i] ^ pcf_builder_input(made->input_count + i);
+        if (change == 1 && i < 32)
+            made->negated_results |= 1U << i;
+        else if (change != 0)
             made->is_direct = false;
+    }
 }
 
 // Whether its levels already fill the backend's pipelines, and running it now costs no round trip.
@@ -76,21 +80,6 @@ static inline uint32_t highest_tag(const machine *m, const pcf_bit *bits, size_t
         odd = MAX(odd, tags[pcf_bit_wire(bits[i + 1])]);
     }
     return MAX(even, odd);
-}
-
-// Whether these, at least LANES, are neighbouring wires with one tag, as a call's outputs are.
-ALWAYS_INLINE bool is_run(const machine *m, const pcf_bit *bits, size_t count) {
-    const uint32_t first = pcf_bit_wire(bits[0]);
-    if (pcf_bit_wire(bits[count - 1]) - first != count - 1) return false;
-    const uint32_t *tags = emitter_of(m)->wires.tags.items + first;
-    const size_t last = count - LANES;
-    lanes wanted = (lanes){0, 1, 2, 3} + first;
-    lanes strays = (load_lanes(bits + last) >> 1 ^ (wanted + (uint32_t)last)) |
-                   (load_lanes(tags + last) ^ tags[0]);
-#pragma GCC unroll 1
-    for (size_t i = 0; i < last; i += LANES, wanted += LANES)
-        strays |= (load_lanes(bits + i) >> 1 ^ wanted) | (load_lanes(tags + i) ^ tags[0]);
-    return zero_lanes(strays) == ALL_LANES;
 }
 
 uint32_t pcf_latest_tag(const machine *m, const pcf_bit *bits, size_t count) {
@@ -145,7 +134,7 @@ const pcf_bit *pcf_extend_last_call(machine *m, pcf_bit output, const gadget *ol
     if (w->calls.count == 0 || outputs[-1] != output || tag >= TAG_KNOWN || e->shares_wires ||
         w->most_calls == 0 || w->operands.count + added >= w->most_operands)
         return NULL;
-    assert(longer->is_direct && w->calls.items[w->calls.count - 1].group == old->group);
+    assert(longer->is_direct && !longer->negated_results && w->calls.items[w->calls.count - 1].group == old->group);
     if (longer->window != w->number) add_group(m, longer);
     w->calls.items[w->calls.count - 1].group = (uint16_t)longer->group;
     w->operands.count += added;
@@ -164,9 +153,15 @@ void pcf_queue_call(machine *m, gadget *callee, uint32_t tag) {
     count_gates(m, callee->circuit->gadget.and_count, callee->circuit->gadget.xor_count);
 }
 
+ALWAYS_INLINE void negate_results(const gadget *callee, pcf_bit *results) {
+    for (uint32_t left = callee->negated_results; left; left &= left - 1)
+        results[__builtin_ctz(left)] ^= 1;
+}
+
 void pcf_copy_results(const gadget *callee, const pcf_bit *operands, pcf_bit *results) {
     if (callee->is_direct) {
         copy_items(results, operands + callee->input_count, callee->output_count);
+        negate_results(callee, results);
         return;
     }
     for (uint32_t i = 0; i < callee->circuit->result_count; i++) {
@@ -206,6 +201,7 @@ void pcf_finish_tagged_call(machine *m, gadget *callee, uint32_t tag, pcf_bit *r
     pcf_bit *outputs = w->operands.items + w->operands.count + callee->input_count;
     tag = list_call(m, callee, tag, false);
     take_wires(m, run, outputs, results, count, tag);
+    negate_results(callee, results);
 }
 
 void pcf_finish_call(machine *m, gadget *callee, pcf_bit *results) {
@@ -215,7 +211,7 @@ void pcf_finish_call(machine *m, gadget *callee, pcf_bit *results) {
 }
 
 void pcf_finish_row_call(machine *m, gadget *callee, pcf_bit *results) {
-    enum { LEAST_RUN = 8 }; // below which it is as quick to read every tag
+    enum { LEAST_RUN = 16 }; // below which it is as quick to read every tag
     const pcf_bit *inputs =
         emitter_of(m)->window.operands.items + emitter_of(m)->window.operands.count;
     const size_t length = callee->row_length, count = callee->input_count;

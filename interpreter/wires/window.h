@@ -30,7 +30,8 @@ typedef struct gadget {
     uint32_t group;  // in that window
     uint32_t input_count, output_count;
     uint32_t layers; // of ANDs
-    bool is_direct;  // its results are its outputs
+    bool is_direct;  // its results are its outputs,
+    uint32_t negated_results; // but for these
 
     // See halves.h.
     bool may_have_halves;
