@@ -17,7 +17,8 @@ uint32_t pcf_describe_index(const target *t, uint32_t most, table_use *use, pcf_
         const uint32_t width = index_width(s->low, s->high);
         const pcf_number bits = number_of(s->index);
         uint32_t public_ones = 0, secret_bits = 0;
-        const bool is_whole = width < bits.count && count + width <= most && are_secret(bits.bits, width);
+        const bool is_whole =
+            width < bits.count && count + width <= most && are_secret(bits.bits, width);
         if (is_whole) {
             copy_items(index + count, bits.bits, width);
             count += width;

@@ -41,6 +41,23 @@ ALWAYS_INLINE bool are_plain_bytes(const object *o, uint32_t offset, uint32_t wi
     return g && mask < 1U << GRANULE_BYTES && !(g->secret & mask);
 }
 
+// Loops mostly walk up an array, and in a long one each value, and then its wires' tags, would miss
+// the cache in turn.
+ALWAYS_INLINE void prefetch_next(const machine *m, const object *o, uint32_t offset) {
+    enum { LONG_BYTES = 1 << 13, AHEAD = 2 * GRANULE_BYTES, LINE_ITEMS = 16, LINES = 3 };
+    if (o->size < LONG_BYTES || offset + AHEAD >= o->size || (offset + AHEAD) % PAGE_BYTES < AHEAD)
+        return;
+    const granule *g = existing_granule(o, offset);
+    const value *next = g[1].pieces[offset % GRANULE_BYTES],
+                *later = g[2].pieces[offset % GRANULE_BYTES];
+    if (!next || !later || next->kind != VALUE_BITS) return;
+    const uint32_t *tags = emitter_of(m)->wires.tags.items + pcf_bit_wire(next->bits[0]);
+    for (size_t line = 0; line < LINES; line++) {
+        __builtin_prefetch((const uint32_t *)later + line * LINE_ITEMS);
+        __builtin_prefetch(tags + line * LINE_ITEMS);
+    }
+}
+
 // False unless the bytes are there, and are one value or a public number.
 ALWAYS_INLINE bool find_loaded(const machine *m, const instruction *load, datum address,
                                uint32_t width, datum *loaded) {
@@ -49,10 +66,7 @@ ALWAYS_INLINE bool find_loaded(const machine *m, const instruction *load, datum 
     if (!o) return false;
     value **piece = piece_reached(o, offset, width);
     *loaded = value_datum(piece ? *piece : NULL);
-    if (piece && width >= 32) { // its bits, which lie beyond its first line
-        __builtin_prefetch((*piece)->bits + 16);
-        __builtin_prefetch((*piece)->bits + 32);
-    }
+    if (piece && width >= 32) prefetch_next(m, o, offset);
     if (!piece && !are_plain_bytes(o, offset, width)) return false;
     if (!piece || (width == 64 && is_region(*piece)))
         memcpy(&loaded->word, o->bytes + offset, bytes_for(width));
@@ -78,9 +92,8 @@ static __attribute__((noinline)) const instruction *replace_piece(machine *m, da
     return in + 1;
 }
 
-static __attribute__((noinline)) const instruction *store_piece(machine *m, datum *places,
-                                                                const instruction *in, object *o,
-                                                                uint32_t offset) {
+static __attribute__((noinline)) const instruction *
+store_piece(machine *m, datum *places, const instruction *in, object *o, uint32_t offset) {
     m->instruction = in;
     pcf_store(m, o, offset, places[in->args[2]], in->width);
     if (in->last_uses & 1) clear_register(m, &places[in->args[0]]);

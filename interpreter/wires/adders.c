@@ -150,10 +150,9 @@ pcf_bit pcf_less_bits(machine *m, pcf_number a, pcf_number b) {
     *whole = (whole_comparison){0, end, end == MAX(a.count, b.count)};
     if (end == 0 || end > ROW_BITS || pcf_bit_is_public(MIN(a.bits[0], b.bits[0])))
         return carry_with_folds(m, a, b, end);
-    const bool is_whole =
-        (!whole->has_signs &&
-         call_on_runs(m, row_gadget(m, ROW_LESS, end), a, b, end, 0, &whole->is_less)) ||
-        call_carries(m, (row_pair){a, b, 0}, 0, end, &whole->is_less) == end;
+    const bool is_whole = (!whole->has_signs && call_on_runs(m, row_gadget(m, ROW_LESS, end), a, b,
+                                                             end, 0, &whole->is_less)) ||
+                          call_carries(m, (row_pair){a, b, 0}, 0, end, &whole->is_less) == end;
     return is_whole ? whole->is_less : carry_with_folds(m, a, b, end);
 }
 

@@ -134,7 +134,8 @@ const pcf_bit *pcf_extend_last_call(machine *m, pcf_bit output, const gadget *ol
     if (w->calls.count == 0 || outputs[-1] != output || tag >= TAG_KNOWN || e->shares_wires ||
         w->most_calls == 0 || w->operands.count + added >= w->most_operands)
         return NULL;
-    assert(longer->is_direct && !longer->negated_results && w->calls.items[w->calls.count - 1].group == old->group);
+    assert(longer->is_direct && !longer->negated_results &&
+           w->calls.items[w->calls.count - 1].group == old->group);
     if (longer->window != w->number) add_group(m, longer);
     w->calls.items[w->calls.count - 1].group = (uint16_t)longer->group;
     w->operands.count += added;

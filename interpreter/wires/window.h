@@ -29,8 +29,8 @@ typedef struct gadget {
     uint64_t window; // the last that it was called in
     uint32_t group;  // in that window
     uint32_t input_count, output_count;
-    uint32_t layers; // of ANDs
-    bool is_direct;  // its results are its outputs,
+    uint32_t layers;          // of ANDs
+    bool is_direct;           // its results are its outputs,
     uint32_t negated_results; // but for these
 
     // See halves.h.
