@@ -23,7 +23,8 @@ add_library(pcf_interpreter STATIC
     rows/quicksort.c rows/rows.c rows/shuffle.c rows/sort.c rows/table.c
     code/circuit_plan.c code/decode.c code/liveness.c code/loop_tests.c code/mentions.c
     code/updates.c code/xor_run.c
-    run/calls.c run/circuit.c run/compute.c run/dependences.c run/execute.c
+    run/calls.c run/circuit.c run/compute.c run/conditional_moves.c
+    run/dependences.c run/execute.c
     run/flow_steps.c run/memory_steps.c run/steps.c run/word_steps.c run/guest.c run/hosted.c run/kinds.c
     run/loans.c run/loops.c run/machine.c run/overflows.c run/paths.c run/print.c run/probe.c
     run/progress.c run/sites.c run/sorting.c run/stack_trace.c run/workers.c

@@ -1,5 +1,6 @@
 // Control flow within a frame.
 #include "interpreter/run/calls.h"
+#include "interpreter/run/conditional_moves.h"
 #include "interpreter/run/extrapolation.h"
 #include "interpreter/run/steps.h"
 #include "interpreter/wires/tally.h"
@@ -126,6 +127,34 @@ STEP(branch) {
     return flag.value ? branch_on_value(m, places, in) : branch_on_word(m, places, in, flag.word);
 }
 
+ALWAYS_INLINE const instruction *branch_around(machine *m, datum *places, const instruction *in,
+                                               size_t side) {
+    const value *flag = places[in->args[0]].value;
+    if (!flag || flag->kind != VALUE_BITS || pcf_bit_is_public(flag->bits[0]) ||
+        is_under_secret(m) || m->is_watching ||
+        in->edges[!side].block == top_frame(m)->code->bare_return_block) // where locals are dropped
+        return branch(m, places, in);
+    m->instruction = in;
+    return pcf_move_conditionally(m, in->edges[side].start, flag->bits[0] ^ (pcf_bit)side)
+               ? go_on_at(m, in->edges[!side].start)
+               : branch_on_value(m, places, in);
+}
+
+STEP(move_if_set) {
+    return branch_around(m, places, in, 0);
+}
+
+STEP(move_if_clear) {
+    return branch_around(m, places, in, 1);
+}
+
+// Only a true branch notes a loop's exits.
+static stepper *branch_step(const machine *m, const instruction *in) {
+    if (in->args[3] || in->args[4] || !may_join_steps(m)) return branch;
+    if (pcf_only_moves(&in->edges[0], &in->edges[1])) return move_if_set;
+    return pcf_only_moves(&in->edges[1], &in->edges[0]) ? move_if_clear : branch;
+}
+
 #define COMPARE_AND_BRANCH(name, takes_pointers, holds)                                            \
     STEP(branch_on_##name) {                                                                       \
         const datum a = places[in->args[0]], b = places[in->second];                               \
@@ -157,7 +186,7 @@ stepper *pcf_flow_step(const machine *m, const instruction *in) {
     case PCF_OP_REPEAT:
         if (m->exact_steps) return repeat_in_count;
         return has_only_counter(m, in) ? repeat_with_counter : pcf_repeat;
-    case PCF_OP_BRANCH: return branch;
+    case PCF_OP_BRANCH: return branch_step(m, in);
     case PCF_OP_BOUND:
     case PCF_OP_UNWIND:
     case PCF_OP_CALL:

@@ -8,15 +8,7 @@
 #include "interpreter/wires/tally.h"
 
 ALWAYS_INLINE bool find_address(const datum *places, const instruction *in, datum *address) {
-    const datum base = places[in->args[0]], index = places[in->args[1]];
-    const datum stride = places[in->args[2]];
-    if (!is_region(base.value) || index.value || stride.value) return false;
-    int64_t offset = (int64_t)(base.word - region_of(base.value)->origin), distance = 0;
-    if (__builtin_mul_overflow(signed_word(in, index.word), (int64_t)stride.word, &distance) ||
-        __builtin_add_overflow(offset, distance, &offset))
-        return false;
-    *address = (datum){base.word + (uint64_t)distance, base.value};
-    return true;
+    return step_address(in, places[in->args[0]], places[in->args[1]], places[in->args[2]], address);
 }
 
 static __attribute__((noinline)) const instruction *index_alone(machine *m, datum *places,
@@ -26,11 +18,6 @@ static __attribute__((noinline)) const instruction *index_alone(machine *m, datu
     if (places[in->result].value != address.value) return step_with(m, places, in, address);
     places[in->result].word = address.word; // as it mostly is in a loop
     return in + 1;
-}
-
-ALWAYS_INLINE value **piece_reached(const object *o, uint32_t offset, uint32_t width) {
-    granule *g = width % 8 == 0 ? existing_granule(o, offset) : NULL;
-    return g ? whole_piece(g, offset % GRANULE_BYTES, width / 8) : NULL;
 }
 
 // Whether they are certainly a public number.
@@ -146,10 +133,6 @@ static __attribute__((noinline)) const instruction *look_up(machine *m, datum *p
     pcf_step_past(m, places, in);
     close_scope(m, 0);
     return load + 1;
-}
-
-static inline uint32_t accessed_width(const instruction *in) {
-    return in->opcode == PCF_OP_LOAD ? in->result_width : in->width;
 }
 
 // The steps for accesses of `bits`, or with 0 for those of any width.

@@ -14,9 +14,14 @@
 step_chooser pcf_choose_step;
 
 // Each is null unless the instruction is of its kind.
-stepper *pcf_word_step(const instruction *in);
+stepper *pcf_word_step(const machine *m, const instruction *in);
 stepper *pcf_memory_step(const machine *m, const instruction *in);
 stepper *pcf_flow_step(const machine *m, const instruction *in);
+
+// Whether a step may do the secret work of several instructions.
+static inline bool may_join_steps(const machine *m) {
+    return !is_observed(m) && !emitter_of(m)->is_profiling && uses(m, PCF_FOLDING);
+}
 
 // What any `repeat` does.
 stepper pcf_repeat;
@@ -55,6 +60,27 @@ ALWAYS_INLINE void clear_registers(machine *m, datum *places, const uint32_t *op
 
 ALWAYS_INLINE int64_t signed_word(const instruction *in, uint64_t word) {
     return (int64_t)(word << in->spare_bits) >> in->spare_bits;
+}
+
+// What an `index` gives, if all is public.
+ALWAYS_INLINE bool step_address(const instruction *in, datum base, datum index, datum stride,
+                                datum *address) {
+    if (!is_region(base.value) || index.value || stride.value) return false;
+    int64_t offset = (int64_t)(base.word - region_of(base.value)->origin), distance = 0;
+    if (__builtin_mul_overflow(signed_word(in, index.word), (int64_t)stride.word, &distance) ||
+        __builtin_add_overflow(offset, distance, &offset))
+        return false;
+    *address = (datum){base.word + (uint64_t)distance, base.value};
+    return true;
+}
+
+ALWAYS_INLINE value **piece_reached(const object *o, uint32_t offset, uint32_t width) {
+    granule *g = width % 8 == 0 ? existing_granule(o, offset) : NULL;
+    return g ? whole_piece(g, offset % GRANULE_BYTES, width / 8) : NULL;
+}
+
+static inline uint32_t accessed_width(const instruction *in) {
+    return in->opcode == PCF_OP_LOAD ? in->result_width : in->width;
 }
 
 // Each comparison of public words x and y. The first four may also be of pointers into one region.
