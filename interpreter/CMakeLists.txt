@@ -27,7 +27,7 @@ add_library(pcf_interpreter STATIC
     run/dependences.c run/execute.c
     run/flow_steps.c run/memory_steps.c run/steps.c run/word_steps.c run/guest.c run/hosted.c run/kinds.c
     run/loans.c run/loops.c run/machine.c run/overflows.c run/paths.c run/print.c run/probe.c
-    run/progress.c run/sites.c run/sorting.c run/stack_trace.c run/workers.c
+    run/progress.c run/secret_steps.c run/sites.c run/sorting.c run/stack_trace.c run/workers.c
     job.c job_counts.c job_task.c job_workers.c)
 target_sources(pcf_interpreter PRIVATE
     memory/tracking.c

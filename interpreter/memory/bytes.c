@@ -125,7 +125,7 @@ datum pcf_load(machine *m, object *o, uint32_t offset, uint32_t width) {
     return pcf_datum_of_bits(m, bits, width);
 }
 
-static granule *granule_to_write(machine *m, object *o, uint32_t offset) {
+ALWAYS_INLINE granule *granule_to_write(machine *m, object *o, uint32_t offset) {
     granule *g = pcf_granule(m, o, offset);
     if (o->input) o->input->is_kept[offset / PAGE_BYTES] = true;
     if (is_watched(m, o) && g->stamp < checks_of(m)->conditions.newest_arrival)
@@ -142,7 +142,10 @@ static void store_bytes(machine *m, object *o, uint32_t offset, uint32_t size, d
     }
     granule *g = granule_to_write(m, o, offset);
     uint64_t word = word_at(o, offset);
-    write_bytes(m, g, &word, offset % GRANULE_BYTES, size, d);
+    if (g->secret & byte_mask(offset % GRANULE_BYTES, size))
+        write_bytes(m, g, &word, offset % GRANULE_BYTES, size, d);
+    else
+        set_piece(m, g, &word, offset % GRANULE_BYTES, size, d);
     set_word_at(o, offset, word);
 }
 

@@ -166,6 +166,28 @@ static stepper *branch_step(const machine *m, const instruction *in) {
     }
 EACH_COMPARISON(COMPARE_AND_BRANCH)
 
+// The end of a counted loop: it steps the counter, repeats, and runs the loop's test.
+STEP(step_and_repeat) {
+    const instruction *repeat = in + 1;
+    const datum a = places[in->args[0]], b = places[in->args[1]];
+    datum *counter = &places[repeat->edges->parameters[0]];
+    if (a.value || b.value || counter->value || is_under_secret(m) || is_alarmed(m))
+        return pcf_word_step(in)(m, places, in);
+    frame *f = top_frame(m);
+    count_iteration(m, f, repeat);
+    start_iteration(&f->exits, repeat->args[1]);
+    counter->word = (a.word + b.word) & in->mask;
+    const instruction *test = repeat->edges->start;
+    return test->step == branch_on_SLT ? branch_on_SLT(m, places, test) : test;
+}
+
+static bool ends_counted_loop(const machine *m, const instruction *add) {
+    const instruction *repeat = add + 1;
+    return repeat->opcode == PCF_OP_REPEAT && has_only_counter(m, repeat) && !m->exact_steps &&
+           repeat->edges->arguments[0] == add->result && repeat->last_list_uses & 1 &&
+           !is_observed(m);
+}
+
 // The dispatch loop does these.
 STEP(leave_frame) {
     (void)in;
@@ -180,6 +202,7 @@ stepper *pcf_flow_step(const machine *m, const instruction *in) {
                    : NULL;
     switch (in->opcode) {
         EACH_COMPARISON(CASE)
+    case PCF_OP_ADD: return ends_counted_loop(m, in) ? step_and_repeat : NULL;
     case PCF_OP_ENTER: return enter_loop;
     case PCF_OP_WATCH: return watch;
     case PCF_OP_JUMP: return in->edges->count == 0 ? jump_with_nothing : jump;

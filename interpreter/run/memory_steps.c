@@ -102,7 +102,14 @@ ALWAYS_INLINE const instruction *store_at(machine *m, datum *places, const instr
         if (!piece || has_too_many_products(m) ||
             (o->input && !o->input->is_kept[offset / PAGE_BYTES]))
             return store_piece(m, places, in, o, offset);
-        return replace_piece(m, places, in, o, offset, piece);
+        if (width == 64 || is_watched(m, o) || !(in->last_uses & 4))
+            return replace_piece(m, places, in, o, offset, piece);
+        // The register's reference moves into memory.
+        value *old = *piece;
+        *piece = stored.value;
+        places[in->args[2]] = word_datum(0);
+        o->version++;
+        return release_and_go_to(m, old, in + 1);
     }
     if (is_watched(m, o) || o->input || !are_plain_bytes(o, offset, width))
         return otherwise(m, places, first);

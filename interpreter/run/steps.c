@@ -72,6 +72,7 @@ stepper *pcf_choose_step(const machine *m, const instruction *in) {
     }
     stepper *step = pcf_flow_step(m, in);
     if (!step) step = pcf_memory_step(m, in);
-    if (!step) step = pcf_word_step(m, in);
+    if (!step) step = pcf_secret_step(m, in);
+    if (!step) step = pcf_word_step(in);
     return step ? step : pcf_general_step;
 }

@@ -14,7 +14,8 @@
 step_chooser pcf_choose_step;
 
 // Each is null unless the instruction is of its kind.
-stepper *pcf_word_step(const machine *m, const instruction *in);
+stepper *pcf_word_step(const instruction *in);
+stepper *pcf_secret_step(const machine *m, const instruction *in);
 stepper *pcf_memory_step(const machine *m, const instruction *in);
 stepper *pcf_flow_step(const machine *m, const instruction *in);
 

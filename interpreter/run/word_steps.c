@@ -1,7 +1,6 @@
-// Arithmetic on public words, the casts and selects that pass a value on, and minimums.
+// Arithmetic on public words, and the casts and selects that pass a value on.
 #include "interpreter/base/word_operations.h"
 #include "interpreter/run/steps.h"
-#include "interpreter/values/select.h"
 
 #define OPERATE(name, applies, result)                                                             \
     STEP(step_##name) {                                                                            \
@@ -57,55 +56,7 @@ STEP(choose) {
                       : pass_on(m, places, in, places[in->args[flag.word ? 1 : 2]]);
 }
 
-// A comparison of two secret numbers that only chooses between them, as a minimum's does. Its flag
-// never becomes a value.
-static __attribute__((noinline)) const instruction *choose_extreme(machine *m, datum *places,
-                                                                   const instruction *in) {
-    const instruction *choice = in + 1;
-    const datum a = places[in->args[0]], b = places[in->args[1]];
-    if (is_opaque(a) || is_opaque(b) || m->is_watching) return pcf_general_step(m, places, in);
-    m->instruction = in;
-    const pcf_bit is_less = pcf_less(m, a, b, in->opcode == PCF_OP_SLT, in->width);
-    drop_temporaries(m, 0);
-    m->instruction = choice;
-    const bool is_lesser = choice->args[1] == in->args[0];
-    datum chosen = is_less == is_lesser ? a : b;
-    clear_register(m, &places[choice->result]);
-    if (!pcf_bit_is_public(is_less)) {
-        value *x = as_either(m, a, in->width), *y = as_either(m, b, in->width);
-        chosen =
-            datum_of(pcf_select_values(m, is_less, is_lesser ? x : y, is_lesser ? y : x, in->width),
-                     in->width);
-    }
-    assign(m, &places[choice->result], chosen);
-    if (choice->last_uses & 2) clear_register(m, &places[choice->args[1]]);
-    if (choice->last_uses & 4) clear_register(m, &places[choice->args[2]]);
-    close_scope(m, 0);
-    return choice + 1;
-}
-
-STEP(unsigned_extreme) {
-    return (places[in->args[0]].value ? choose_extreme : step_ULT)(m, places, in);
-}
-
-STEP(signed_extreme) {
-    return (places[in->args[0]].value ? choose_extreme : step_SLT)(m, places, in);
-}
-
-static bool is_extreme(const instruction *in) {
-    const instruction *choice = in + 1;
-    if ((in->opcode != PCF_OP_ULT && in->opcode != PCF_OP_SLT) || choice->opcode != PCF_OP_SELECT)
-        return false;
-    const uint32_t *arms = choice->args + 1;
-    return choice->args[0] == in->result && choice->last_uses & 1 && !choice->demand.bits &&
-           !choice->overwrites_operand &&
-           ((arms[0] == in->args[0] && arms[1] == in->args[1]) ||
-            (arms[0] == in->args[1] && arms[1] == in->args[0]));
-}
-
-stepper *pcf_word_step(const machine *m, const instruction *in) {
-    if (is_extreme(in) && may_join_steps(m))
-        return in->opcode == PCF_OP_SLT ? signed_extreme : unsigned_extreme;
+stepper *pcf_word_step(const instruction *in) {
 #define CASE(name, condition, result)                                                              \
     case PCF_OP_##name: return step_##name;
     switch (in->opcode) {

@@ -24,8 +24,8 @@ ALWAYS_INLINE uint32_t call_adders(machine *m, row_kind inner, row_kind top, row
     }
 }
 
-static void add_from(machine *m, row_pair rows, pcf_bit carry, uint32_t first, uint32_t count,
-                     pcf_bit *sum) {
+ALWAYS_INLINE void add_from(machine *m, row_pair rows, pcf_bit carry, uint32_t first,
+                            uint32_t count, pcf_bit *sum) {
     if (first == count) return;
     const bool ends_in_zeros = rows.b.bits[rows.b.count - 1] == rows.invert_b;
     uint32_t end = count; // ranges often fix the top bits of both
