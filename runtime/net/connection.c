@@ -174,7 +174,7 @@ static pcf_status send_all(pcf_connection *self, const uint8_t *data, size_t siz
     return PCF_OK;
 }
 
-// Waking a reader costs its sender a tenth of a fast stream's time, so there it stays awake.
+// Waking a reader is dear for the sender of a fast stream, so there it stays awake.
 static bool catch_stream(const pcf_connection *self) {
     struct pollfd wanted = {.fd = self->frames.descriptor, .events = POLLIN};
     while (!self->frames.is_sending && pcf_now() < self->last_full_frame + stream_gap) {

@@ -191,6 +191,44 @@ SPELLING(linear_layer, 0) {
     out[1] = doubled >> 2 ^ __builtin_rotateleft8(y, 3) ^ (x | 0x105) ^ !(y & 4);
 }
 
+// Conditional moves
+
+SPELLING(sort_by_swaps, 1792) {
+    for (int i = 0; i < 8; i++) out[i] = i % 2 ? a->words[i] : b->words[i];
+    for (int i = 0; i < 8; i++)
+        for (int j = i; j < 8; j++)
+            if (i < 4 ? out[j] < out[i] : out[j] >= out[i]) {
+                int32_t held = out[i];
+                out[i] = out[j];
+                out[j] = held;
+            }
+}
+
+SPELLING(moves_that_meet, 2304) {
+    for (int i = 0; i < 4; i++) out[i] = a->words[i] ^ b->words[i];
+    for (int k = 0; k < 64; k++) {
+        int32_t *x = out + k % 4, *y = out + k / 4 % 4, *z = out + k / 16;
+        if (!b->bits[k]) {
+            int32_t first = *x, second = *y;
+            *y = first;
+            *z = second;
+        }
+        out[4 + k] = out[0] ^ out[1] >> 1 ^ out[2] >> 2 ^ out[3] >> 3;
+        out[k % 4] ^= a->words[k];
+    }
+}
+
+SPELLING(move_that_gives_a_constant, 0) {
+    uint8_t flags[8][2];
+    for (int i = 0; i < 8; i++) flags[i][0] = (flags[i][1] = a->bits[i] ^ b->bits[i]) ^ 1;
+    for (int i = 0; i < 8; i++) {
+        const int to = i * 9 % 8, from = i * 17 % 8; // both are i
+        out[8 + i] = to + from;
+        if (flags[i][1]) flags[to][0] = flags[from][1];
+    }
+    for (int i = 0; i < 8; i++) out[i] = a->words[flags[i][0] + i];
+}
+
 // Public divisors
 
 SPELLING(product_modulo_a_prime, 1582) {

@@ -74,7 +74,7 @@ class ServiceFiles(unittest.TestCase):
         self.assertEqual(self.opened("waiting"), {"seen": {"total": 24, "is_first": False}})
 
     # These are good for one version of the interpreter and the protocol, so they fail if its gates
-    # change and neither version does. When either changes, make them again with --set k=2 --set n=1.
+    # change and neither version does. When either does, make them again with --set k=2 --set n=1.
     def test_prepared_files_run_on_a_plain_state(self):
         self.tool("share service.pcf --set x=1 -o new")
         self.run_parties("--prepared ROLE.prepared --state plain.ROLE.state --request new.ROLE")
