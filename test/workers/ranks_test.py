@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import sys
+import tempfile
 import time
 import unittest
 from pathlib import Path
@@ -42,7 +43,9 @@ class RanksTest(CrewTest):
 
 class Ranks(RanksTest):
     def mpirun(self, count, flags=""):
-        return f"{MPIRUN} --mca btl self,vader {flags} -n {count}".split()
+        # Two launchers that start together can fail to make the folder that they would share.
+        own = f"--mca orte_tmpdir_base {tempfile.mkdtemp(dir=self.folder)}"
+        return f"{MPIRUN} {own} --mca btl self,vader {flags} -n {count}".split()
 
     def test_ranks_at_both_parties(self):
         inputs, address = inputs_of("stencil", 3000), f"127.0.0.1:{self.hold_ports(3)}"
@@ -51,7 +54,7 @@ class Ranks(RanksTest):
             for role, way in (("alice", "--listen"), ("bob", "--connect"))
         ]
         expected = self.outputs("--sim --threads 3", inputs)
-        for party in parties:
+        for party in reversed(parties):
             self.succeeds(party, expected)
         gates = [
             [w["and_gates"] for w in self.read(f"{n}.stats")["workers"]] for n in ("bob", "both")
