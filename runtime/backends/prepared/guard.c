@@ -53,12 +53,12 @@ void pcf_guard_note_batches(pcf_guard *self, const pcf_engine *engine, const pcf
     self->label_sum = sum;
 }
 
-pcf_status pcf_guard_seal(const pcf_guard *self, pcf_block128 offset, pcf_seals *seals,
-                          pcf_error *error) {
+pcf_status pcf_guard_seal(const pcf_guard *self, const pcf_engine *engine, bool is_offset,
+                          pcf_seals *seals, pcf_error *error) {
     struct {
-        pcf_block128 sum;
+        pcf_block128 sum, salt; // so that a guess at the offset tries just one run's seals
         XXH128_canonical_t digest;
-    } text = {.sum = self->label_sum ^ offset};
+    } text = {.sum = self->label_sum ^ engine->offsets[is_offset], .salt = engine->hash_key};
     XXH128_canonicalFromHash(&text.digest, XXH3_128bits_digest(self->calls));
     uint8_t hash[PCF_SHA256_SIZE] = {0};
     const pcf_status status = pcf_sha256(&text, sizeof text, hash, error);

@@ -30,8 +30,8 @@ void pcf_guard_note_bits(pcf_guard *self, pcf_parties parties, const pcf_bit *bi
 void pcf_guard_note_batches(pcf_guard *self, const pcf_engine *engine, const pcf_batch *batches,
                             size_t count);
 
-// Sets the seal for the XOR plus `offset`, and leaves the other.
-PCF_MUST_CHECK pcf_status pcf_guard_seal(const pcf_guard *self, pcf_block128 offset,
-                                         pcf_seals *seals, pcf_error *error);
+// Sets the seal for the XOR, or for that plus the offset, and leaves the other.
+PCF_MUST_CHECK pcf_status pcf_guard_seal(const pcf_guard *self, const pcf_engine *engine,
+                                         bool is_offset, pcf_seals *seals, pcf_error *error);
 
 #endif

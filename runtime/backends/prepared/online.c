@@ -23,7 +23,7 @@ static pcf_status check_seal(pcf_phase_party *self, pcf_error *error) {
         self->file, &stored, sizeof stored,
         pcf_prepared_seals_offset(self->header) + self->opening_count++ * sizeof stored, error));
     pcf_seals found = stored;
-    PCF_TRY(pcf_guard_seal(&self->guard, (pcf_block128){0, 0}, &found, error));
+    PCF_TRY(pcf_guard_seal(&self->guard, self->engine, false, &found, error));
     return memcmp(&found, &stored, sizeof found) == 0 ? PCF_OK : fail_calls(self, error);
 }
 

@@ -73,8 +73,8 @@ static pcf_status add_seals(pcf_phase_party *self, pcf_error *error) {
     const size_t size = self->header->opening_count * sizeof(pcf_seals);
     PCF_TRY(make_room(&self->seals, size, error));
     pcf_seals *seals = (pcf_seals *)(self->seals.data + size) - 1;
-    PCF_TRY(pcf_guard_seal(&self->guard, self->engine->offsets[0], seals, error));
-    return pcf_guard_seal(&self->guard, self->engine->offsets[1], seals, error);
+    PCF_TRY(pcf_guard_seal(&self->guard, self->engine, false, seals, error));
+    return pcf_guard_seal(&self->guard, self->engine, true, seals, error);
 }
 
 // Alice notes the colours that will decode these wires, which spares her garbling them again.
