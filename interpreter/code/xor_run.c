@@ -242,9 +242,7 @@ static void build_run(pcf_builder *builder, const recipe *self, const pcf_bit *o
 // Public bits below the top would call for a new gadget whenever they changed.
 static bool is_all_secret(const value *v) {
     if (!v || v->kind != VALUE_BITS || v->is_public) return false;
-    for (uint32_t i = 0; i + 1 < v->range.count; i++)
-        if (pcf_bit_is_public(v->bits[i])) return false;
-    return true;
+    return are_secret(v->bits, v->range.count - 1);
 }
 
 bool pcf_call_xor_run(machine *m, datum *places, const xor_run *run) {

@@ -1,7 +1,5 @@
 #include "interpreter/memory/table_index.h"
 
-#include "interpreter/wires/numbers.h"
-
 static uint32_t index_width(int64_t low, int64_t high) {
     return bit_length((uint64_t)(high - low));
 }
@@ -17,14 +15,7 @@ uint32_t pcf_describe_index(const target *t, uint32_t most, table_use *use, pcf_
         const uint32_t width = index_width(s->low, s->high);
         const pcf_number bits = number_of(s->index);
         uint32_t public_ones = 0, secret_bits = 0;
-        const bool is_whole =
-            width < bits.count && count + width <= most && are_secret(bits.bits, width);
-        if (is_whole) {
-            copy_items(index + count, bits.bits, width);
-            count += width;
-            secret_bits = (uint32_t)low_mask(width);
-        }
-        for (uint32_t i = 0; i < width && !is_whole; i++) {
+        for (uint32_t i = 0; i < width; i++) {
             const pcf_bit bit = pcf_number_bit(bits, i);
             if (pcf_bit_is_public(bit)) {
                 public_ones |= bit << i;

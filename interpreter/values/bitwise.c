@@ -19,8 +19,7 @@ static inline range bitwise_range(pcf_opcode opcode, range a, range b) {
 value *pcf_exclusive_or(machine *m, value *a, value *b, uint32_t width) {
     pcf_number x = number_of(reduce(m, a)), y = number_of(reduce(m, b));
     value *v = new_value(m, range_within(bitwise_range(PCF_OP_XOR, a->range, b->range), width));
-    pcf_xor_bits(m, x, y, range_width(v->range), v->bits);
-    return pcf_seal(v);
+    return pcf_xor_bits(m, x, y, range_width(v->range), v->bits) ? seal_new_wires(v) : pcf_seal(v);
 }
 
 value *pcf_bitwise(machine *m, pcf_opcode opcode, value *a, value *b, uint32_t width) {

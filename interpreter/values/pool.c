@@ -28,7 +28,7 @@ value *pcf_add_slab(machine *m, uint32_t size_class) {
 }
 
 void pcf_value_destroy(machine *m, value *v) {
-    if (operations_of(m, v)->release) operations_of(m, v)->release(m, v);
+    if (v->kind != VALUE_BITS && operations_of(m, v)->release) operations_of(m, v)->release(m, v);
     v->next_free = pool_of(m)->free[v->size_class];
     pool_of(m)->free[v->size_class] = v;
 }

@@ -30,6 +30,11 @@ static inline uint32_t range_width(range r) {
     return r.count - (r.low >= 0);
 }
 
+// Whether it has no negative number, and fixes none of its bits.
+static inline bool spans_its_bits(range r) {
+    return r.low >= 0 && r.count > 1 && (uint64_t)(r.low ^ r.high) >> MIN(r.count - 2, 62) != 0;
+}
+
 // What is left of `r` modulo 2^width.
 static inline range range_within(range r, uint32_t width) {
     return range_width(r) <= width ? r : range_of_width(width, false);

@@ -25,9 +25,7 @@ static value *seal_unbounded(value *v, uint32_t count) {
 
 // Whether the bits are all secret and the range spans them, so that neither can tighten the other.
 static inline bool is_unknown(const value *v) {
-    uint32_t width = v->range.count - 1;
-    return v->range.low >= 0 && are_secret(v->bits, width) &&
-           (uint64_t)(v->range.low ^ v->range.high) >> MIN(width - 1, 62) != 0;
+    return spans_its_bits(v->range) && are_secret(v->bits, v->range.count - 1);
 }
 
 value *pcf_seal(value *v) {

@@ -82,6 +82,14 @@ static inline void assign_value(machine *m, value **place, value *v) {
 // Trims the bits, and lets the range and the public bits tighten each other.
 value *pcf_seal(value *v);
 
+// The same for bits that are all new wires.
+static inline value *seal_new_wires(value *v) {
+    if (!spans_its_bits(v->range)) return pcf_seal(v);
+    v->bits[v->range.count - 1] = 0;
+    v->kind = VALUE_BITS;
+    return v;
+}
+
 value *pcf_integer(machine *m, int64_t number);
 value *pcf_value_of_bits(machine *m, const pcf_bit *bits, uint32_t width, bool is_signed);
 

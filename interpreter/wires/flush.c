@@ -23,9 +23,17 @@ ALWAYS_INLINE void sort_pass(machine *m, sort_key key, size_t key_count) {
     ARRAY_RESERVE(m, w->starts, key_count + 1);
     uint32_t *starts = memset(w->starts.items, 0, (key_count + 1) * sizeof *starts);
     waiting_call *from = w->calls.items, *to = w->sorted.items;
-    for (size_t i = 0; i < w->calls.count; i++) starts[key_of(from[i], key) + 1]++;
+    const size_t count = w->calls.count;
+    for (size_t i = 0; i < count; i++) starts[key_of(from[i], key) + 1]++;
     for (size_t i = 1; i < key_count; i++) starts[i] += starts[i - 1];
-    for (size_t i = 0; i < w->calls.count; i++) to[starts[key_of(from[i], key)]++] = from[i];
+    // Neighbours mostly share a key, whose next place then stays in a register.
+    for (size_t i = 0; i < count;) {
+        const uint32_t shared = key_of(from[i], key);
+        uint32_t place = starts[shared];
+        do to[place++] = from[i++];
+        while (i < count && key_of(from[i], key) == shared);
+        starts[shared] = place;
+    }
     w->calls.items = to; // the two have the same capacity
     w->sorted.items = from;
 }

@@ -43,8 +43,9 @@ static gadget_key start_key(machine *m, const recipe *r, bool is_shallow) {
 }
 
 static uint64_t hash_key(gadget_key key) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < key.length; i++) hash = (hash << 7 | hash >> 57) * 5 + key.words[i];
+    uint64_t hash = key.words[key.length - 1];
+    for (size_t i = 0; i + 1 < key.length; i += 2)
+        hash = (hash << 7 | hash >> 57) * 5 + (key.words[i] | (uint64_t)key.words[i + 1] << 32);
     return hash * UINT64_C(0x9e3779b97f4a7c15) >> 32;
 }
 

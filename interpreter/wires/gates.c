@@ -81,8 +81,9 @@ bool pcf_swap_bits(machine *m, pcf_bit condition, pcf_number if_set, pcf_number 
     return call_whole_row(m, ROW_SWAP, if_set, if_clear, condition, count, out);
 }
 
-void pcf_xor_bits(machine *m, pcf_number a, pcf_number b, uint32_t count, pcf_bit *out) {
-    if (!pcf_bit_is_public(b.bits[0]) && call_whole_row(m, ROW_XOR, a, b, 0, count, out)) return;
+bool pcf_xor_bits(machine *m, pcf_number a, pcf_number b, uint32_t count, pcf_bit *out) {
+    if (!pcf_bit_is_public(b.bits[0]) && call_whole_row(m, ROW_XOR, a, b, 0, count, out))
+        return true;
     row r;
     start_row(&r, ROW_XOR, 0);
     for (uint32_t i = 0; i < count;) {
@@ -99,6 +100,7 @@ void pcf_xor_bits(machine *m, pcf_number a, pcf_number b, uint32_t count, pcf_bi
         }
     }
     finish_row(m, &r, 0, out);
+    return false;
 }
 
 void pcf_and_each(machine *m, pcf_number a, pcf_number b, pcf_bit invert, uint32_t count,

@@ -6,7 +6,8 @@
 #include "interpreter/gadgets/gadgets.h"
 #include "interpreter/wires/row_gadgets.h"
 
-void pcf_xor_bits(machine *m, pcf_number a, pcf_number b, uint32_t count, pcf_bit *out);
+// True only if every bit of `out` is a new wire.
+bool pcf_xor_bits(machine *m, pcf_number a, pcf_number b, uint32_t count, pcf_bit *out);
 
 // With `invert` 1, the inputs and the output are negated, which makes it an OR.
 void pcf_and_bits(machine *m, pcf_number a, pcf_number b, pcf_bit invert, uint32_t count,

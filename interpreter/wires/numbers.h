@@ -20,9 +20,10 @@ ALWAYS_INLINE void copy_number(pcf_bit *to, pcf_number number, uint32_t first, u
     if (stored < count) fill_series(to + stored, count - stored, number.bits[number.count - 1], 0);
 }
 
-// False for fewer than LANES bits.
 ALWAYS_INLINE bool are_secret(const pcf_bit *bits, size_t count) {
-    if (count < LANES) return false;
+    if (count < LANES)
+        return count == 0 ||
+               !pcf_bit_is_public(MIN(MIN(bits[0], bits[count / 2]), bits[count - 1]));
     lanes is_public = (lanes)(load_lanes(bits + count - LANES) >> 1 == 0);
 #pragma GCC unroll 1
     for (size_t i = 0; i + LANES < count; i += LANES)

@@ -41,7 +41,7 @@ void pcf_make_gadget(machine *m, pcf_builder *builder, const pcf_bit *results, u
 // Whether its levels already fill the backend's pipelines, and running it now costs no round trip.
 // Its wires are then still in the cache.
 static bool is_wide_enough(const emitter *e) {
-    enum { LEAST_CALLS_PER_LEVEL = 32 };
+    enum { LEAST_CALLS_PER_LEVEL = 16 };
     return e->window.calls.count >= (size_t)LEAST_CALLS_PER_LEVEL * e->window.level_count &&
            !e->shares_wires && !e->distrusts && !e->bob_spoke_last && e->words.waiting.count == 0 &&
            e->input_queue.inputs[1].bits.count == 0 && e->input_queue.announced.count == 0;
@@ -64,10 +64,12 @@ static void flush_or_widen(machine *m, size_t wanted) {
 void pcf_make_room(machine *m, const gadget *callee) {
     window *w = &emitter_of(m)->window;
     const size_t wanted = (size_t)callee->input_count + callee->output_count + 1;
-    if (w->calls.count >= w->most_calls || w->operands.count + wanted > w->most_operands)
+    if (w->calls.count >= w->most_calls || w->operands.count + wanted > w->most_operands) {
         flush_or_widen(m, wanted);
-    else if (is_wide_enough(emitter_of(m)))
+    } else if (is_wide_enough(emitter_of(m))) {
         pcf_give_window(m);
+        pcf_collect_sooner(m);
+    }
     w->next_look = (uint32_t)MIN(w->operands.count + wanted + LOOK_OPERANDS, w->most_operands);
 }
 
@@ -226,6 +228,10 @@ void pcf_finish_row_call(machine *m, gadget *callee, pcf_bit *results) {
 }
 
 void pcf_call(machine *m, gadget *callee, const pcf_bit *inputs, pcf_bit *results) {
-    copy_items(begin_call(m, callee), inputs, callee->input_count);
-    pcf_finish_call(m, callee, results);
+    const size_t count = callee->input_count;
+    copy_items(begin_call(m, callee), inputs, count);
+    if (count >= LANES && is_run(m, inputs, count))
+        pcf_finish_tagged_call(m, callee, highest_tag(m, inputs, 1), results);
+    else
+        pcf_finish_call(m, callee, results);
 }

@@ -16,6 +16,7 @@
 
 enum {
     USUAL_WIRES = PCF_USUAL_WIRES,
+    FEWEST_WIRES = USUAL_WIRES / 6,
     MAX_WIRES = 1 << 30,
     SINGLES = 64,
     BYTES_PER_WIRE = 16, // what a garbling backend holds; counted in every mode alike
@@ -34,6 +35,7 @@ void pcf_wires_start(machine *m) {
     *ARRAY_ADD(m, emitter_of(m)->wires.tags) = 0; // the constant
     reserve_states(m);
     emitter_of(m)->wires.allowance = USUAL_WIRES;
+    emitter_of(m)->wires.spare = USUAL_WIRES - FEWEST_WIRES;
     emitter_of(m)->window.number = 1;
 }
 
@@ -119,9 +121,17 @@ void pcf_collect_wires(machine *m) {
     pcf_drop_marks(m);
 
     // A collection takes time in proportion to the wires and values there are, so wait as long.
-    size_t work = count / 3 + MIN(holders, count);
-    size_t usual = MAX(USUAL_WIRES - MIN(live, USUAL_WIRES), MIN(live, USUAL_WIRES * 2 / 3));
-    w->allowance = w->allowance_at_loop = (int64_t)MAX(work, usual);
+    size_t work = live / 3 + count / 8 + MIN(holders, count);
+    size_t least = MAX(work, MIN(MAX(live, FEWEST_WIRES), USUAL_WIRES * 2 / 3));
+    w->allowance = w->allowance_at_loop = (int64_t)MAX(least, USUAL_WIRES - MIN(live, USUAL_WIRES));
+    w->spare = w->allowance - (int64_t)least;
+}
+
+void pcf_collect_sooner(machine *m) {
+    wires *w = &emitter_of(m)->wires;
+    w->allowance -= w->spare;
+    w->allowance_at_loop -= w->spare;
+    w->spare = 0;
 }
 
 void pcf_collect_before_loop(machine *m) {
