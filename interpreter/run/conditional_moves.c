@@ -19,8 +19,9 @@ bool pcf_only_moves(const edge *guarded, const edge *other) {
         if (in->opcode == PCF_OP_STORE && results > 0 && ++stores <= MOST_STORES) continue;
         const bool is_early_load = in->opcode == PCF_OP_LOAD && stores == 0;
         if ((!is_index(in) && !is_early_load) || in->result != guarded->start->result + results ||
-            ++results > MOST_RESULTS)
+            results == MOST_RESULTS)
             return false;
+        results++;
     }
     return stores > 0 && guarded->count == 0 && other->count == 0 &&
            in->edges->block == other->block;
