@@ -1,6 +1,7 @@
 # The targets are linked with libFuzzer only in a sanitized build, where the tests give each a short
 # run on its seeds. scripts/fuzz.sh gives them long runs, guided by coverage.
-add_library(pcf_guarded_execute OBJECT ${PROJECT_SOURCE_DIR}/interpreter/run/execute.c)
+add_library(pcf_guarded_execute OBJECT
+    ${PROJECT_SOURCE_DIR}/interpreter/run/execute.c ${PROJECT_SOURCE_DIR}/interpreter/run/flow_steps.c)
 target_compile_definitions(pcf_guarded_execute PRIVATE pcf_execute=unguarded_execute)
 target_compile_options(pcf_guarded_execute PRIVATE -finstrument-functions)
 set_target_properties(pcf_guarded_execute PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)

@@ -1,10 +1,11 @@
 // A valid program may loop for ever on public values. The program target therefore has its own copy
-// of the dispatch loop, built with -finstrument-functions, and this stops it after enough work.
+// of the dispatch loop and of the steps that repeat, built with -finstrument-functions, and this
+// stops it after enough work.
 #include "interpreter/base/escape.h"
 #include "interpreter/run/execute.h"
 #include "interpreter/wires/emitter.h"
 
-enum { MOST_CALLS = 100000, MOST_GATES = 100000 };
+enum { MOST_CALLS = 300000, MOST_GATES = 100000 };
 
 datum unguarded_execute(machine *m, uint32_t function, const uint64_t *arguments);
 
