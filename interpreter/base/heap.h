@@ -60,6 +60,9 @@ void pcf_heap_free(heap *all);
 #define ARRAY_ADD(m, array)                                                                        \
     (ARRAY_RESERVE(m, array, (array).count + 1), &(array).items[(array).count++])
 
+// Its items are null until it has had one, and nothing may be added to null.
+#define ARRAY_END(array) ((array).count > 0 ? (array).items + (array).count : (array).items)
+
 // Keeps the order of the others.
 #define ARRAY_REMOVE(array, at)                                                                    \
     ((at) < --(array).count                                                                        \

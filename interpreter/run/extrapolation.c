@@ -95,8 +95,7 @@ static bool move_evenly(const sighting *a, const sighting *b, const sighting *c,
 static void sight_stretch(machine *m, sightings *log, const watched_loop *w) {
     const stretch *s = &w->stretch;
     sight(m, log, (sighting){.width = 64}, word_datum(s->end - s->start));
-    for (const loop_store *store = s->stores.items; store < s->stores.items + s->stores.count;
-         store++) {
+    for (const loop_store *store = s->stores.items; store != ARRAY_END(s->stores); store++) {
         if (store->stride == 0) continue;
         sweep places = store->places;
         places.at += store->stride;

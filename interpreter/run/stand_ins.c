@@ -108,7 +108,7 @@ static void fetch_page(machine *m, object *o, uint32_t page) {
     const uint64_t born = o->born, version = o->version;
     o->born = UINT64_MAX;
     pcf_add_page(m, o, page);
-    for (fill *f = all->deferred.items; f < all->deferred.items + all->deferred.count; f++)
+    for (fill *f = all->deferred.items; f != ARRAY_END(all->deferred); f++)
         if (f->places.object.serial == o->serial) fill_page(m, f, o, page);
     o->born = born;
     o->version = version;

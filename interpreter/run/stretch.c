@@ -63,8 +63,7 @@ static void list_carried(machine *m, stretch *s, const edge *e, const two_iterat
                           .stride = (int64_t)((uint64_t)b->low - (uint64_t)a->low),
                           .is_secret = b->form != FORM_WORD && b->form != FORM_PLACE};
     }
-    for (const loop_store *store = s->stores.items; store < s->stores.items + s->stores.count;
-         store++) {
+    for (const loop_store *store = s->stores.items; store != ARRAY_END(s->stores); store++) {
         const bool grows = store->growth.low != 0 || store->growth.high != 0;
         if (store->stride != 0 || !(grows || store->is_unreduced)) continue;
         carrying c = {s, {store->places.object, .width = store->places.width, .is_secret = true}};
@@ -108,7 +107,7 @@ static void widen_carried(machine *m, const carried *c, uint64_t times) {
 }
 
 static void carry_forward(machine *m, const stretch *s, uint64_t times, uint64_t skipped) {
-    for (const carried *c = s->carried.items; c < s->carried.items + s->carried.count; c++) {
+    for (const carried *c = s->carried.items; c != ARRAY_END(s->carried); c++) {
         if (c->is_secret)
             widen_carried(m, c, times);
         else
@@ -120,8 +119,7 @@ static void carry_forward(machine *m, const stretch *s, uint64_t times, uint64_t
 
 // Each gets the range of the last. `done` iterations of the stretch have been run or skipped.
 static void store_stand_ins(machine *m, const stretch *s, uint64_t done, uint64_t skipped) {
-    for (const loop_store *store = s->stores.items; store < s->stores.items + s->stores.count;
-         store++) {
+    for (const loop_store *store = s->stores.items; store != ARRAY_END(s->stores); store++) {
         sweep places = store->places;
         object *o = object_listed(m, places.object);
         places.at += store->stride * (int64_t)done;
@@ -170,7 +168,7 @@ static void fetch_pages(machine *m, const stretch *s, uint64_t from, uint64_t to
     for (size_t i = 0; i < s->streams.count; i++)
         step = MIN(step, MAX(PAGE_BYTES / magnitude(s->streams.items[i].stride), 1));
     for (uint64_t turn = from; s->streams.count > 0 && turn < to + step; turn += step) {
-        for (const stream *in = s->streams.items; in < s->streams.items + s->streams.count; in++) {
+        for (const stream *in = s->streams.items; in != ARRAY_END(s->streams); in++) {
             object *o = object_listed(m, in->object);
             const int64_t at = in->at + (int64_t)MIN(turn, to) * in->stride;
             if (!o || !o->input || !is_inside(o, at, 1)) continue;
@@ -241,7 +239,7 @@ static void start_measuring(machine *m, stretch *s, uint64_t iterations) {
     if (s->phase == PASSING) return;
     s->measured_from = iterations;
     settle_carried(m, s);
-    for (carried *c = s->carried.items; c < s->carried.items + s->carried.count; c++) {
+    for (carried *c = s->carried.items; c != ARRAY_END(s->carried); c++) {
         c->before = range_of_carried(m, c);
         close_scope(m, 0);
     }
