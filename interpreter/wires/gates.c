@@ -199,9 +199,9 @@ static pcf_bit finish_equal(machine *m, row *r, pcf_bit equal) {
 pcf_bit pcf_equal_bits(machine *m, pcf_number a, pcf_number b, uint32_t count) {
     while (count > 0 && pcf_number_bit(a, count - 1) == pcf_number_bit(b, count - 1)) count--;
     pcf_bit equal = 1;
-    // A sign that repeats needs testing only once, so such a row is taken apart.
-    if (count > 0 && pcf_number_bit(a, count - 1) - a.bits[0] == 2 * (count - 1) &&
-        call_whole_row(m, ROW_EQUAL, a, b, 0, count, &equal))
+    // Any other row may repeat a position, such as its sign, which needs testing only once.
+    if (count >= LANES && count <= ROW_BITS &&
+        call_on_runs(m, row_gadget(m, ROW_EQUAL, count), a, b, count, 0, &equal))
         return equal;
     uint32_t first = count; // that may differ
     for (uint32_t i = 0; i < count; i += LANES) {

@@ -191,6 +191,13 @@ SPELLING(linear_layer, 0) {
     out[1] = doubled >> 2 ^ __builtin_rotateleft8(y, 3) ^ (x | 0x105) ^ !(y & 4);
 }
 
+// The first and last wires lie as far apart as a plain byte's do.
+SPELLING(equal_with_repeated_bits, 1) {
+    const uint8_t x = a->bytes[0], y = b->bytes[0];
+    *out = (uint8_t)((x & 1) | ((int8_t)x >> 7 & 0xfe)) ==
+           (uint8_t)((y & 1) | ((int8_t)y >> 7 & 0xfe));
+}
+
 // Conditional moves
 
 SPELLING(sort_by_swaps, 1792) {
