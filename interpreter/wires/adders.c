@@ -168,6 +168,8 @@ bool pcf_choose_with_comparison(machine *m, pcf_bit is_less, pcf_number either, 
                                 pcf_bit *lesser, pcf_bit *greater) {
     const whole_comparison compared = emitter_of(m)->rows.compared;
     if (compared.is_less != is_less || compared.length > count) return false;
+    // The gates must be the same when it is too late, and pcf_swap_bits takes no other rows.
+    if (lesser && greater && (compared.length < count || count < 2)) return false;
     const row_kind kind = !greater ? ROW_LESSER : !lesser ? ROW_GREATER : ROW_ORDERED;
     const pcf_bit *chosen = pcf_extend_last_call(
         m, is_less, row_gadget(m, ROW_LESS, compared.length), row_gadget(m, kind, compared.length));
