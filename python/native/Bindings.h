@@ -57,6 +57,7 @@ public:
 
     void meet(nb::handle hear);
     pcf_session *sessionFor(Party &party);
+    // The early check, in the form that suits whether the peer has been met.
     void check(Run &run, nb::handle hear);
     void prepare(Run &run, nb::handle hear, nb::handle progress);
     // Returns false if it serves, and the peer has left.
@@ -67,6 +68,7 @@ public:
     void close();
 
     std::string peersAddress; // as he was last met
+    bool hasMet = false;
 
 private:
     void checkOpen() const;

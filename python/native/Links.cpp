@@ -31,6 +31,7 @@ void Link::meet(nb::handle hear) {
         [this] { channel = options.listens ? peer->awaitNext(awaited) : peer->meet(awaited); },
         hear);
     peersAddress = pcf_channel_peer_address(channel.get());
+    hasMet = true;
 }
 
 void Link::close() {
@@ -56,8 +57,21 @@ pcf_session *Link::sessionFor(Party &party) {
 }
 
 void Link::check(Run &run, nb::handle hear) {
-    pcf_session *open = sessionFor(run.party());
-    run.waiter.wait([&] { checkInSession(run.party(), open); }, hear);
+    if (hasMet || !peer) {
+        pcf_session *open = sessionFor(run.party());
+        run.waiter.wait([&] { checkInSession(run.party(), open); }, hear);
+        return;
+    }
+    const auto notePeer = [this](const pcf_channel *met) {
+        peersAddress = pcf_channel_peer_address(met);
+    };
+    waiter.wait(
+        [&] {
+            if (const std::optional<std::string> failure = checkBeforeMeeting(run.party()))
+                throw Error(*failure + "\n" + withdraw(run.party(), options, notePeer),
+                            PCF_PROGRAM_FAULT);
+        },
+        hear);
 }
 
 void Link::prepare(Run &run, nb::handle hear, nb::handle progress) {
@@ -89,6 +103,7 @@ void bindLinks(nb::module_ &core) {
         .def("meet", &Link::meet)
         .def("check", &Link::check)
         .def_ro("peers_address", &Link::peersAddress)
+        .def_ro("has_met", &Link::hasMet)
         .def("prepare", &Link::prepare, "run"_a, "hear"_a, "progress"_a.none())
         .def("run", &Link::run, "run"_a, "serves"_a, "hear"_a, "progress"_a.none())
         .def("close", &Link::close)

@@ -6,7 +6,7 @@ from pcf._compiling import compile
 from pcf._core import VERSION as __version__
 from pcf._core import resume_state
 from pcf._errors import CompileWarning, Error, InputError, PeerError, ProgramError
-from pcf._peer import Peer, connect, listen
+from pcf._peer import Peer, connect, listen, run
 from pcf._program import Program, load
 from pcf._report import Report
 from pcf._results import Outputs
@@ -30,4 +30,5 @@ __all__ = [
     "load",
     "open_replies",
     "resume_state",
+    "run",
 ]

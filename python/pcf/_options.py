@@ -32,7 +32,7 @@ NAME = (str, os.PathLike)
 # What each option that is set may be. Those with no entry are whole numbers.
 KINDS: dict[str, tuple[str, tuple[type, ...]]] = {
     **dict.fromkeys(
-        ["gates_only", "new_state", "insecure", "no_check"], ("True or False", (bool,))
+        ["gates_only", "new_state", "insecure", "no_check", "lazy"], ("True or False", (bool,))
     ),
     **dict.fromkeys(["pad", "peer_sets"], ("a name, or a list of them", (str, list, tuple, set))),
     **dict.fromkeys(["columns", "lines"], ("a dict by input", (Mapping,))),
@@ -105,6 +105,7 @@ class Options:
     peer_name: str | None = None
     insecure: bool = False
     timeout: float = 60
+    lazy: bool = False
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout <= 1e6:
@@ -160,6 +161,11 @@ def gather(values: Mapping[str, Any], options: Options) -> _core.Inputs:
     return inputs
 
 
+def is_option(name: str, module: _core.Module, given: Mapping[str, Any]) -> bool:
+    """A keyword is an input, unless it names an option and no input that is still to be given."""
+    return name in NAMES and (name in given or name not in module.inputs)
+
+
 def divide(
     call: str,
     allowed: Collection[str],
@@ -168,13 +174,12 @@ def divide(
     keywords: Mapping[str, Any],
     usual: Options = DEFAULTS,
 ) -> tuple[_core.Inputs, Options]:
-    """A keyword is an input, unless it names an option and no input that `inputs` leaves open."""
     if not isinstance(inputs, Mapping | None):
         raise InputError(f"{call} takes each input by its name: {', '.join(module.inputs)}")
     values = dict(inputs or {})
     chosen = {}
     for name, value in keywords.items():
-        if name in NAMES and (name in values or name not in module.inputs):
+        if is_option(name, module, values):
             chosen[name] = value
         elif name in values:
             raise InputError(f"{name!r} is given twice")

@@ -11,13 +11,24 @@ from pcf import _core
 from pcf._approval import keeping, recording
 from pcf._commands import FilePath
 from pcf._errors import InputError, ProgramError
-from pcf._options import COUNTING, DEFAULTS, MEETING, RUNNING, WITH_PEER, Options, as_list, divide
+from pcf._options import (
+    COUNTING,
+    DEFAULTS,
+    MEETING,
+    RUNNING,
+    WITH_PEER,
+    Options,
+    as_list,
+    divide,
+    is_option,
+)
 from pcf._program import Inputs, Program
 from pcf._results import Outputs, costs_of, hear, log, outputs_of, showing_progress
 
 Role = Literal["alice", "bob"]
 OnListening = Callable[[str], object] | None
 EVERY_RUN = WITH_PEER - {"prepared"}  # a prepared file serves only one
+OPENING = MEETING | EVERY_RUN | {"lazy"}
 ANSWERING = RUNNING | {"ledger", "no_check"}
 
 
@@ -36,6 +47,11 @@ def hearing_address(on_listening: OnListening) -> Callable[[str, str], None]:
             on_listening(text)
 
     return hear_more
+
+
+def require_program(call: str, program: object) -> None:
+    if not isinstance(program, Program):
+        raise InputError(f"{call} takes a program from pcf.compile or pcf.load")
 
 
 def note_failure(record: _core.Log, failure: ProgramError) -> None:
@@ -62,14 +78,12 @@ class Peer:
         self._options = options
         self._lock = threading.Lock()
         self._shown_lengths: set[str] = set()
+        self._hear_meeting = hearing_address(on_listening)
         peers_name = "Bob" if role == "alice" else "Alice"
         with recording(None, role, options, ""):
             self._link = _core.Link(listens, address, peers_name, options)
-            try:
-                self._link.meet(hearing_address(on_listening))
-            except BaseException:
-                self._link.close()
-                raise
+            if not options.lazy:
+                self._meet()
 
     def __enter__(self) -> Self:
         return self
@@ -154,6 +168,13 @@ class Peer:
             inbox.open_desk()
             yield from itertools.islice(self._answer(inbox, call), call.options.max_runs)
 
+    def _meet(self) -> None:
+        try:
+            self._link.meet(self._hear_meeting)
+        except BaseException:
+            self._link.close()
+            raise
+
     @contextmanager
     def _turn(self) -> Iterator[None]:
         if not self._lock.acquire(blocking=False):
@@ -173,8 +194,7 @@ class Peer:
         keywords: dict[str, Any],
         **fixed: Any,
     ) -> Iterator[Call]:
-        if not isinstance(program, Program):
-            raise InputError(f"{name} takes a program from pcf.compile or pcf.load")
+        require_program(name, program)
         usual = dataclasses.replace(self._options, **fixed)
         given, options = divide(name, allowed, program._module, inputs, keywords, usual)
         with (
@@ -182,9 +202,14 @@ class Peer:
             closing(_core.Run(program._module, self._mode, given, options, record)) as run,
         ):
             self._show_lengths(run)
-            if not options.no_check and options.prepare is None:
-                with self._turn():
-                    self._link.check(run, hear)
+            with self._turn():
+                try:
+                    if not options.no_check and options.prepare is None:
+                        self._link.check(run, self._hear_meeting)
+                    if not self._link.has_met:
+                        self._meet()
+                finally:
+                    record.set_peer(self._link.peers_address)
             yield Call(run, options, record)
 
     def _finish(self, call: Call) -> Outputs:
@@ -261,13 +286,40 @@ def listen(
 ) -> Peer:
     """Waits for the peer at "HOST:PORT", or at a port of loopback.
 
-    `on_listening` is given the address first, which shows what port 0 has become.
+    `on_listening` is given the address first, which shows what port 0 has become. With `lazy`, all
+    that is left to the peer's first call, which reads and checks its inputs beforehand.
     """
-    chosen = DEFAULTS.changed("listen", MEETING | EVERY_RUN, options)
+    chosen = DEFAULTS.changed("listen", OPENING, options)
     return Peer(True, str(address), role, chosen, on_listening)
 
 
 def connect(address: str, *, role: Role, **options: Any) -> Peer:
-    """Calls the peer at "HOST:PORT", who may start later."""
-    chosen = DEFAULTS.changed("connect", MEETING | EVERY_RUN, options)
+    """Calls the peer at "HOST:PORT", who may start later. `lazy` is as for `listen`."""
+    chosen = DEFAULTS.changed("connect", OPENING, options)
     return Peer(False, str(address), role, chosen, None)
+
+
+def run(
+    program: Program,
+    inputs: Inputs = None,
+    /,
+    *,
+    role: Role,
+    listen: int | str | None = None,
+    connect: str | None = None,
+    on_listening: OnListening = None,
+    **keywords: Any,
+) -> Outputs:
+    """As pcfrun does, it reads this party's inputs, checks them, meets the peer, and runs once."""
+    require_program("run", program)
+    if (listen is None) == (connect is None):
+        raise InputError("run takes either listen or connect")
+    meeting = {
+        name: keywords.pop(name)
+        for name in MEETING | {"log"}
+        if name in keywords and is_option(name, program._module, inputs or {})
+    }
+    options = dataclasses.replace(DEFAULTS.changed("run", meeting, meeting), lazy=True)
+    address = str(listen if connect is None else connect)
+    with Peer(connect is None, address, role, options, on_listening) as peer:
+        return peer.run(program, inputs, **keywords)

@@ -1,10 +1,13 @@
 """The early check, `expect` and `log`."""
 
 import json
+import queue
+import socket
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from conftest import compiled, pcfrun, play
+from conftest import PATIENCE, compiled, pcfrun, play
 
 import pcf
 
@@ -15,6 +18,8 @@ PCF_TO_BOTH int older(PCF_PUBLIC int n, PCF_ALICE const int born[n], PCF_BOB int
     for (int i = 0; i < n; i++) count += born[i] < year;
     return count;
 }"""
+# Only a check that takes a secret branch can reach its assert. An input has an option's name.
+KNOWN = OLDER.replace("assert(", "if (born[i] != 0) assert(").replace("year", "key")
 LOOKUP = "PCF_TO_BOB int at(PCF_ALICE const int table[3], PCF_BOB int i) { return table[i]; }"
 SCALE = "PCF_TO_CLIENT int scale(PCF_ALICE int a, PCF_CLIENT int x) { return a * x; }"
 OTHER_HASH = "0" * 64
@@ -39,6 +44,62 @@ def test_a_run_checks_its_own_inputs_first():
     assert "source.c:" in str(failure) and "in iteration 2 " in str(failure)
     assert "the peer has withdrawn" in str(told) and "source.c" not in str(told)
     assert lines("log", "status", "begun") == [(0, True), (1, False)]
+
+
+def run_both(source, alices, bobs):
+    """Gives what each side's pcf.run returns or raises."""
+    program, addresses = compiled(source), queue.Queue()
+    with ThreadPoolExecutor(2) as pool:
+        alice = pool.submit(
+            pcf.run, program, role="alice", listen=0, on_listening=addresses.put, **alices
+        )
+        address = addresses.get(timeout=PATIENCE)
+        bob = pool.submit(pcf.run, program, role="bob", connect=address, **bobs)
+    return [side.exception() or side.result() for side in (alice, bob)]
+
+
+def test_a_bad_row_is_found_with_no_peer():
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unanswered.getsockname()[1]}"
+        meeting = {"role": "alice", "connect": address, "timeout": 0.05, "log": "log"}
+        with pytest.raises(pcf.ProgramError, match=r"(?s)source.c:\d+.*iteration 3 .*not there"):
+            pcf.run(compiled(KNOWN), born=[1950, 0, 196], **meeting)
+        with pytest.raises(pcf.InputError):
+            pcf.run(compiled(KNOWN), born=["soon"], **meeting)
+        for inputs in {"born": [1950, 0]}, {"born": [196], "no_check": True}:
+            with pytest.raises(pcf.PeerError):
+                pcf.run(compiled(KNOWN), **inputs, **meeting)
+    assert lines("log", "status", "begun") == [(1, False), (2, False), (3, False), (3, False)]
+    with pytest.raises(pcf.InputError, match="either listen or connect"):
+        pcf.run(compiled(KNOWN), role="alice", born=[1950])
+
+
+def test_one_run_checks_and_then_meets():
+    pcf.keygen("key")
+    alice, bob = {"psk": "key", "log": "log"}, {"psk": "key", "key": 1960}
+    assert run_both(KNOWN, alice | {"born": [1950, 1987]}, bob) == [{"return": 1}] * 2
+    failure, told = run_both(KNOWN, alice | {"born": [0, 196]}, bob)
+    assert "in iteration 2 " in str(failure) and "Bob has been told" in str(failure)
+    assert type(told) is pcf.ProgramError and "the peer has withdrawn" in str(told)
+    assert lines("log", "status", "begun") == [(0, True), (1, False)]
+    assert all(peer.startswith("127.0.0.1:") for (peer,) in lines("log", "peer"))
+
+
+def test_a_lazy_peer_checks_before_its_first_call_meets():
+    peer = pcf.listen(0, role="alice", lazy=True, timeout=0.05)
+    with peer, pytest.raises(pcf.ProgramError, match="in iteration 2 "):
+        next(peer.repeat(compiled(KNOWN), born=[0, 196]))
+    with pytest.raises(pcf.InputError, match="has been closed"):
+        peer.run(compiled(KNOWN), born=[1950])
+    assert (
+        play(
+            lambda peer: list(peer.repeat(compiled(KNOWN), born=[1950, 1987])),
+            lambda peer: [peer.run(compiled(KNOWN), key=year) for year in (1960, 1990)],
+            lazy=True,
+        )
+        == [[{"return": 1}, {"return": 2}]] * 2
+    )
 
 
 def test_no_check_leaves_it_to_the_run():

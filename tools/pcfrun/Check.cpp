@@ -1,6 +1,5 @@
 #include "tools/pcfrun/Check.h"
 
-#include "libpcf/screening.h"
 #include "support/Error.h"
 #include "support/Files.h"
 #include "tools/running/Client.h"
@@ -10,28 +9,11 @@
 namespace pcf {
 namespace {
 
-constexpr double secondsToTellPeer = 3;
-
 void printFindings(pcf_instance *instance) {
     const Findings findings = checkInputs(instance);
     for (const std::string &line : findings.unchecked)
         printMessage(line + ": note: not checked, as it may depend on more than these inputs\n");
     writeStandardOutput(findings.format());
-}
-
-// Or one that is already there would wait out its --timeout, and blame the network.
-bool tellPeer(const RunOptions &options, const Runner &runner) {
-    PeerOptions brief = options.peer;
-    brief.timeout = std::min(brief.timeout, secondsToTellPeer);
-    try {
-        Peer peer(brief);
-        Channel channel = peer.meet(runner.peersName());
-        runner.notePeer(channel.get());
-        pcf_session_withdraw(newSession(runner.role(), nullptr, std::move(channel)).get());
-        return true;
-    } catch (const Error &) {
-        return false;
-    }
 }
 
 } // namespace
@@ -60,12 +42,11 @@ void checkAlone(const RunOptions &options, const pcf_protocol *protocol, RunLog 
 
 void checkFirst(const RunOptions &options, Runner &runner) {
     if (!options.hasPeer() || options.prepareFile || options.skipsCheck) return;
-    pcf_error error;
-    const pcf_status status = pcf_instance_screen_briefly(runner.instance(), &error);
-    if (status == PCF_OK) return;
-    if (status != PCF_PROGRAM_FAULT || options.hasClients) throw Error(error.message, status);
-    printMessage(std::string(error.message) + "\n");
-    throw Error(describeWithdrawal(runner.peersName(), tellPeer(options, runner)), status);
+    const std::optional<std::string> failure = checkBeforeMeeting(runner);
+    if (!failure) return;
+    printMessage(*failure + "\n");
+    const auto notePeer = [&](const pcf_channel *channel) { runner.notePeer(channel); };
+    throw Error(withdraw(runner, options.peer, notePeer), PCF_PROGRAM_FAULT);
 }
 
 } // namespace pcf

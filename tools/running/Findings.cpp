@@ -9,6 +9,8 @@
 namespace pcf {
 namespace {
 
+constexpr double secondsToTellPeer = 3;
+
 struct Gathered {
     std::set<std::tuple<std::string, uint32_t, bool>> lines;
     bool isWhole = true;
@@ -29,6 +31,21 @@ void addList(JsonText &json, const char *name, const std::vector<std::string> &l
     json.startArray();
     for (const std::string &line : lines) json.string(line);
     json.endArray();
+}
+
+std::optional<std::string> failureOf(pcf_status (*screen)(pcf_instance *, pcf_error *),
+                                     const Party &party) {
+    pcf_error error;
+    const pcf_status status = screen(party.instance(), &error);
+    if (status == PCF_OK) return std::nullopt;
+    if (status != PCF_PROGRAM_FAULT || party.clients() != PCF_PARTY_NOBODY)
+        throw Error(error.message, status);
+    return error.message;
+}
+
+std::string describeWithdrawal(const Party &party, bool isTold) {
+    return "these inputs fail that check, so the run was not started; " + party.peersName() +
+           (isTold ? " has been told that one failed" : " was not there to be told");
 }
 
 } // namespace
@@ -54,19 +71,30 @@ Findings checkInputs(pcf_instance *instance) {
     return findings;
 }
 
-std::string describeWithdrawal(const std::string &peersName, bool isTold) {
-    return "these inputs fail that check, so the run was not started; " + peersName +
-           (isTold ? " has been told that one failed" : " was not there to be told");
+std::optional<std::string> checkBeforeMeeting(const Party &party) {
+    return failureOf(pcf_instance_screen_briefly, party);
+}
+
+// Or one that is already there would wait out its --timeout, and blame the network.
+std::string withdraw(const Party &party, PeerOptions options,
+                     const std::function<void(const pcf_channel *)> &onMeeting) {
+    options.timeout = std::min(options.timeout, secondsToTellPeer);
+    try {
+        Peer peer(options);
+        Channel channel = peer.meet(party.peersName());
+        onMeeting(channel.get());
+        pcf_session_withdraw(newSession(party.role(), nullptr, std::move(channel)).get());
+        return describeWithdrawal(party, true);
+    } catch (const Error &) {
+        return describeWithdrawal(party, false);
+    }
 }
 
 void checkInSession(const Party &party, pcf_session *session) {
-    pcf_error error;
-    const pcf_status status = pcf_instance_screen_evenly(party.instance(), &error);
-    if (status == PCF_OK) return;
-    if (status != PCF_PROGRAM_FAULT || party.clients() != PCF_PARTY_NOBODY)
-        throw Error(error.message, status);
+    const std::optional<std::string> failure = failureOf(pcf_instance_screen_evenly, party);
+    if (!failure) return;
     pcf_session_withdraw(session);
-    throw Error(error.message + ("\n" + describeWithdrawal(party.peersName(), true)), status);
+    throw Error(*failure + "\n" + describeWithdrawal(party, true), PCF_PROGRAM_FAULT);
 }
 
 } // namespace pcf
