@@ -45,20 +45,15 @@ ALWAYS_INLINE uint32_t zero_lanes(lanes items) {
     return set_lanes((lanes)(items == 0));
 }
 
-// Sets exactly `count` items to first, first + step, ...
-ALWAYS_INLINE void fill_series(uint32_t *items, size_t count, uint32_t first, uint32_t step) {
+// Sets exactly `count` items.
+ALWAYS_INLINE void fill_items(uint32_t *items, size_t count, uint32_t item) {
     if (count < LANES) {
-        if (count == 0) return;
-        items[0] = first;
-        items[count / 2] = first + (uint32_t)(count / 2) * step;
-        items[count - 1] = first + (uint32_t)(count - 1) * step;
+        if (count > 0) items[0] = items[count / 2] = items[count - 1] = item;
         return;
     }
-    lanes start = (lanes){0, 1, 2, 3} * step + first, next = start;
 #pragma GCC unroll 1
-    for (size_t i = 0; i + LANES < count; i += LANES, next += LANES * step)
-        store_lanes(items + i, next);
-    store_lanes(items + count - LANES, start + (uint32_t)(count - LANES) * step);
+    for (size_t i = 0; i + LANES < count; i += LANES) store_lanes(items + i, all_lanes(item));
+    store_lanes(items + count - LANES, all_lanes(item));
 }
 
 // Copies exactly `count` items.

@@ -232,7 +232,7 @@ static void build_run(pcf_builder *builder, const recipe *self, const pcf_bit *o
         for (uint32_t i = 0; i < in->result_width; i++)
             if (!in->demand.bits || bit_of(in->demand.bits, i))
                 result_bits(&b, in)[i] = build_bit(builder, &b, in, i);
-    for (const run_register *r = run->outputs.items; r < run->outputs.items + run->outputs.count;
+    for (const run_register *r = run->outputs.items; r != ARRAY_END(run->outputs);
          results += r++->width)
         copy_items(results, result_bits(&b, setter(run->first, run->end, r->place)), r->width);
 }

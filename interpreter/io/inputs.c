@@ -119,7 +119,7 @@ static void discard_scalar(machine *m, void *context, scalar s) {
 void pcf_discard_page(machine *m, const object *o, uint32_t page) {
     page_contents contents;
     pcf_new_wires(m, contents.bits, 1, 0); // one wire takes them all
-    fill_series(contents.bits, PAGE_BITS, contents.bits[0], 0);
+    fill_items(contents.bits, PAGE_BITS, contents.bits[0]);
     visit_page(m, o, page, discard_scalar, &(page_walk){.contents = &contents});
 }
 

@@ -155,7 +155,7 @@ static void check_results(machine *m, machine *g, const datum *pointers) {
         pcf_store(g, o, offset, word_datum(0), 64);
         drop_temporaries(g, 0);
     }
-    for (const loan *l = h->loans.items; l < h->loans.items + h->loans.count; l++) {
+    for (const loan *l = h->loans.items; l != ARRAY_END(h->loans); l++) {
         if (l->part.is_written) flatten(g, object_numbered(g, l->borrower));
         if (!pcf_has_kept_constants(m, l))
             pcf_refuse(g, "'%s' wrote to memory that it was given only as const",

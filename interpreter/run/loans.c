@@ -346,7 +346,7 @@ static void close_loan(machine *m, const loan *l) {
 // Written parts go first, since giving an object an image moves its other bytes.
 static void open_parts(machine *m, bool is_written) {
     hosting *h = m->hosting;
-    for (loan *l = h->loans.items; l < h->loans.items + h->loans.count; l++)
+    for (loan *l = h->loans.items; l != ARRAY_END(h->loans); l++)
         if (l->part.is_written == is_written) open_loan(m, l);
 }
 
@@ -356,7 +356,6 @@ void pcf_open_loans(machine *m, uint32_t function, const uint32_t *arguments) {
     h->arguments = arguments;
     h->may_fail = h->calls_pointer = false;
     ARRAY_RESERVE(m, h->firsts, store_of(m)->objects.count);
-    ARRAY_RESERVE(m, h->loans, 1);
 
     claim_mentions(m, function);
     for (uint32_t i = 0; i < h->function->parameter_count; i++)
@@ -377,7 +376,7 @@ void pcf_open_loans(machine *m, uint32_t function, const uint32_t *arguments) {
 
 void pcf_close_loans(machine *m) {
     hosting *h = m->hosting;
-    for (const loan *l = h->loans.items; l < h->loans.items + h->loans.count; l++) {
+    for (const loan *l = h->loans.items; l != ARRAY_END(h->loans); l++) {
         close_loan(m, l);
         h->firsts.items[l->object] = 0;
     }

@@ -39,7 +39,7 @@ value *pcf_public_shift_left(machine *m, value *v, uint32_t places, uint32_t wid
         r = range_of_width(range_width(r) + places, r.low < 0);
     value *shifted = new_value(m, range_within(r, width));
     uint32_t count = range_width(shifted->range), zeros = MIN(places, count);
-    fill_series(shifted->bits, zeros, 0, 0);
+    fill_items(shifted->bits, zeros, 0);
     copy_number(shifted->bits + zeros, number_of(v), 0, count - zeros);
     return pcf_seal(shifted);
 }

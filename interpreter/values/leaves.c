@@ -31,7 +31,7 @@ static bool is_own_leaf(const machine *m, const leaf *l, pcf_parties owner) {
 // Lets a party add up its own leaves first, unless that would leave more bits to add.
 static void join_own_leaves(machine *m, leaves *all, pcf_parties owner) {
     uint32_t count = 0, bits = 0, width = all->needs_exact_terms ? UINT32_MAX : all->width;
-    for (const leaf *l = all->items; l < all->items + all->count; l++) {
+    for (const leaf *l = all->items; l != ARRAY_END(*all); l++) {
         if (!is_own_leaf(m, l, owner)) continue;
         count++;
         bits += range_width(l->value->range);
@@ -39,7 +39,7 @@ static void join_own_leaves(machine *m, leaves *all, pcf_parties owner) {
     if (count < 2) return;
     value *total = pcf_integer(m, 0);
     const size_t scope = open_scope(m);
-    for (const leaf *l = all->items; l < all->items + all->count; l++) {
+    for (const leaf *l = all->items; l != ARRAY_END(*all); l++) {
         if (!is_own_leaf(m, l, owner)) continue;
         bool counts_bits = l->scale == POPCOUNT_SCALE;
         int64_t scale = (counts_bits ? 1 : l->scale) * (INT64_C(1) << l->shift);
@@ -57,7 +57,7 @@ static void join_own_leaves(machine *m, leaves *all, pcf_parties owner) {
 
 static void join_known_leaves(machine *m, leaves *all) {
     unsigned common = PCF_PARTY_BOTH, any = PCF_PARTY_NOBODY;
-    for (const leaf *l = all->items; l < all->items + all->count; l++) {
+    for (const leaf *l = all->items; l != ARRAY_END(*all); l++) {
         pcf_parties knowers = pcf_knowers(m, l->value);
         common &= knowers;
         if (knowers != PCF_PARTY_BOTH) any |= knowers;

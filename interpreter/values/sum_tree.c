@@ -16,7 +16,7 @@ static uint32_t rank_of(const leaf *l) {
 // Two leaves of rank 0 may wait: they are often each party's own total.
 static bool is_due(const leaves *all, uint32_t rank) {
     uint32_t count = 0;
-    for (const leaf *l = all->items; l < all->items + all->count; l++) {
+    for (const leaf *l = all->items; l != ARRAY_END(*all); l++) {
         if (rank == 0 && !is_bare(l)) return true;
         count += rank_of(l) == rank;
     }

@@ -17,7 +17,7 @@ ALWAYS_INLINE void copy_number(pcf_bit *to, pcf_number number, uint32_t first, u
     uint32_t stored = first >= number.count ? 0 : number.count - first;
     if (stored > count) stored = count;
     if (stored > 0) copy_items(to, number.bits + first, stored);
-    if (stored < count) fill_series(to + stored, count - stored, number.bits[number.count - 1], 0);
+    if (stored < count) fill_items(to + stored, count - stored, number.bits[number.count - 1]);
 }
 
 ALWAYS_INLINE bool are_secret(const pcf_bit *bits, size_t count) {

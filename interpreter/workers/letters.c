@@ -135,7 +135,7 @@ static void put_shares(machine *m, writer *w, const value *v) {
 static void fill_in_sums(machine *m, const writer *w) {
     if (w->sums.count == 0) return;
     pcf_give_window(m);
-    for (const draft_place *p = w->sums.items; p < w->sums.items + w->sums.count; p++) {
+    for (const draft_place *p = w->sums.items; p != ARRAY_END(w->sums); p++) {
         for (int side = 0; side < 2; side++)
             if (holds_parcels(m, side))
                 memcpy(p->draft->items + p->at + side * sizeof(uint64_t),
