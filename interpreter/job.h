@@ -143,6 +143,7 @@ PCF_MUST_CHECK pcf_status pcf_job_count(pcf_job *job, pcf_error *error);
 void pcf_job_allow_estimates(pcf_job *job);
 
 // From now on a long count may extrapolate, at the default limit. So it does the same on any host.
+// To that end it lifts a limit on steps, if a count shows that the run is within it.
 void pcf_job_extrapolate_by_default(pcf_job *job);
 
 // While it has one, a replay or a rehearsal with nobody here extrapolates as a count does. The

@@ -11,6 +11,9 @@ void pcf_job_allow_estimates(pcf_job *job) {
 }
 
 void pcf_job_extrapolate_by_default(pcf_job *job) {
+    if (job->limits.steps &&
+        (pcf_job_count(job, &(pcf_error){0}) == PCF_OK || job->has_stopped_at_reveal))
+        job->limits.steps = 0;
     job->may_extrapolate = true;
     job->limits.exact_steps = pcf_default_limits().exact_steps;
 }

@@ -63,7 +63,6 @@ static void note_count(pcf_plan *plan, const pcf_job *job, const pcf_protocol *p
 
 static void count_garbling(pcf_plan *plan, pcf_job *job) {
     pcf_candidate *self = &plan->candidates[0];
-    pcf_fit_job(job, self->protocol);
     self->ending = ending_of(job, pcf_job_count(job, &(pcf_error){0}));
     self->costs = pcf_job_costs(job);
     self->traffic = pcf_predict_from_totals(self->protocol, &self->costs, pcf_job_link(job));
@@ -136,6 +135,7 @@ static void count_sharing(pcf_plan *plan, pcf_job *job, uint64_t time_to_beat) {
 // part before it does choose between gmw's transfers.
 static void count_candidates(pcf_plan *plan, pcf_job *job) {
     const pcf_candidate *first = &plan->candidates[0];
+    pcf_fit_job(job, first->protocol);
     pcf_job_extrapolate_by_default(job);
     if (first->protocol->shares_wires) {
         count_sharing(plan, job, UINT64_MAX);

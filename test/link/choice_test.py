@@ -1,5 +1,6 @@
 """What --link chooses, that every mode chooses alike, and what overrides it."""
 
+import json
 import unittest
 
 from cases import (
@@ -22,6 +23,14 @@ REVEALING = STEPS.replace("out[i] = x;", "out[i] = i == n - 1 ? pcf_reveal(x) : 
 HOSTED = "PCF_AT_BOB static uint32_t halve(uint32_t x) { return x / 2; }" + STEPS.replace(
     "x = a[i];", "x = a[i], half = halve(b[i]);"
 ).replace("b[i] / 2", "half")
+
+# A count takes a loop's whole length for its steps, so this uses up the exact ones in little time.
+IDLING = STEPS.replace(
+    "for (int i",
+    "for (uint32_t k = 0, h = n; k < 500000; k++) if (k == -depth) {"
+    + "h = h * h / (k + 3) + k;" * 80
+    + "out[0] = h; } for (int i",
+)
 
 
 class ChoiceTest(MeasuringTest):
@@ -107,6 +116,22 @@ class ChoiceTest(MeasuringTest):
     def test_a_hosted_function_is_left_out_of_the_count(self):
         self.compile(HOSTED)
         self.assertEqual(choice_of(self.run_case(WIDE, SLOW).costs[0]), SOFT_SPOKEN)
+
+    def test_both_parties_extrapolate_alike(self):
+        self.compile(IDLING)
+        counted = self.count(SLOW, **VERY_WIDE.public)
+        self.assertEqual((choice_of(counted), counted["extrapolated"]), (FERRET, True))
+        # The predicted time includes that of the counts, and so shows what they skipped.
+        predictions = set()
+        for own in [], ["--max-exact-steps=1"], ["--max-steps=1000000000"]:
+            for ending in self.endings(VERY_WIDE, [SLOW, *own], [SLOW]):
+                self.assertEqual(json.loads(ending.out), VERY_WIDE.outputs, ending.err)
+            for costs in map(self.costs_of, ("alice", "bob")):
+                self.assertEqual(choice_of(costs), FERRET)
+                self.assertNotIn("extrapolated", costs)
+                self.assertAlmostEqual(costs["and_gates"] / counted["and_gates"], 1, delta=0.02)
+            predictions.add(self.costs_of("alice")["predicted_seconds"])
+        self.assertEqual(len(predictions), 1, predictions)
 
     def test_a_limit_of_one_party_is_named_by_its_run(self):
         alice, bob = self.endings(WIDE, [SLOW, "--max-steps=100"], [SLOW])
