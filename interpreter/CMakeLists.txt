@@ -35,6 +35,7 @@ target_sources(pcf_interpreter PRIVATE
     base/places.c screening/calls.c screening/fact.c screening/findings.c
     screening/instructions.c screening/paths.c screening/screening.c screening/sketch.c
     run/extrapolation.c run/horizon.c run/sample.c run/sighting.c run/stand_ins.c run/stretch.c
+    run/sieve.c run/stand_in_letters.c
     run/sweep.c
     run/share.c turns.c)
 target_link_libraries(pcf_interpreter PUBLIC pcf_format pcf_gadgets m)

@@ -100,14 +100,27 @@ static bool is_shared_out(const pcf_job *job, const task *t) {
            !t->disabled;
 }
 
+static void note_extrapolation(pcf_job *job, const machine *m) {
+    const bool shares_wires = emitter_of(m)->shares_wires;
+    uint64_t steps = pcf_count_steps(&emitter_of(m)->costs, shares_wires) - m->skipped_steps;
+    job->estimate.is_extrapolated |= m->has_extrapolated;
+    for (uint32_t i = 1; m->seated && i < m->team->count; i++) {
+        job->estimate.is_extrapolated |= m->seated[i].has_extrapolated;
+        steps += pcf_count_steps(&m->seated[i].costs, shares_wires) - m->seated[i].skipped_steps;
+    }
+    if (job->estimate.is_extrapolated) job->estimate.steps_run += steps;
+}
+
 pcf_status pcf_do_task(pcf_job *job, task *t, pcf_error *error) {
     pcf_team team = job->team;
-    if (is_shared_out(job, t) && !team.crew) PCF_TRY(pcf_seat_workers(job, t, error));
+    const bool takes_turns = is_shared_out(job, t) && !team.crew;
+    if (takes_turns) PCF_TRY(pcf_seat_workers(job, t, error));
     const pcf_crew turns = pcf_take_turns(&(pcf_turns){.workers = job->workers});
     if (!team.crew) team.crew = &turns;
     machine *m = pcf_machine_new(job->program, error);
     if (!m) return out_of_memory(error);
     m->team = is_shared_out(job, t) ? &team : NULL;
+    m->seated = takes_turns ? job->workers : NULL;
     arena_of(m)->limits = job->limits;
     ports_of(m)->host = job->host;
     m->alarm = job->alarm;
@@ -130,9 +143,7 @@ pcf_status pcf_do_task(pcf_job *job, task *t, pcf_error *error) {
     m->exact_steps = pcf_exact_steps(job, t, m->team ? team.count : 1);
     m->meter = t->backend ? job->meter : NULL;
     pcf_status status = guard_task(m, job, t);
-    job->estimate.is_extrapolated |= m->has_extrapolated;
-    for (uint32_t i = 1; m->team && m->exact_steps && i < team.count; i++)
-        job->estimate.is_extrapolated |= job->workers[i].has_extrapolated;
+    if (m->exact_steps) note_extrapolation(job, m);
     t->has_faulted = arena_of(m)->has_faulted;
     if (!t->dimension) job->has_stopped_at_reveal = ports_of(m)->has_stopped_at_reveal;
     const bool is_count = !t->here && !t->dimension;

@@ -178,6 +178,7 @@ static void close_image(machine *m, object *o, pcf_parties host, const clear_par
     input->origin = origin_at(host);
     input->next_page = first_page(part);
     o->version++;
+    if (part->end - part->start == o->size) input->image_version = o->version;
     for (uint32_t page = first_page(part); o->pages && reaches_page(part, page); page++) {
         if (input->source.is_kept[page] && !covers_page(o, part, page)) {
             pcf_store_part(m, o, host, part_in_page(part, page));

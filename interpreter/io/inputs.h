@@ -31,6 +31,7 @@ typedef struct secret_input {
     granule **early_pages; // loaded, but hidden from the object until they are asked for
     uint32_t next_page;    // to read ahead
     origin origin;
+    uint64_t image_version; // of its object, when that last held nothing but the image
     // Only if a party might cheat: see binding.h. For each page that has entered, 1 + the number of
     // its first bit among its owner's.
     uint64_t *entries;

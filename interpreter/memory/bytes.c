@@ -125,6 +125,24 @@ datum pcf_load(machine *m, object *o, uint32_t offset, uint32_t width) {
     return pcf_datum_of_bits(m, bits, width);
 }
 
+static bool is_secret_byte(machine *m, object *o, uint32_t offset) {
+    return granule_to_read(m, o, offset)->secret >> offset % GRANULE_BYTES & 1;
+}
+
+uint32_t pcf_find_piece(machine *m, object *o, uint32_t offset, uint32_t end, datum *found) {
+    if (is_secret_byte(m, o, offset)) {
+        const granule *g = existing_granule(o, offset);
+        const uint32_t at = offset % GRANULE_BYTES;
+        *found = piece_datum(g->pieces[piece_start(g, at)], word_at(o, offset));
+        return MIN(piece_end(g->starts, at) - at, end - offset);
+    }
+    uint32_t size = 1;
+    while (size < MIN(GRANULE_BYTES, end - offset) && !is_secret_byte(m, o, offset + size)) size++;
+    *found = word_datum(0);
+    memcpy(&found->word, o->bytes + offset, size);
+    return size;
+}
+
 ALWAYS_INLINE granule *granule_to_write(machine *m, object *o, uint32_t offset) {
     granule *g = pcf_granule(m, o, offset);
     if (o->input) o->input->is_kept[offset / PAGE_BYTES] = true;

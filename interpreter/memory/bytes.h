@@ -19,6 +19,10 @@ static inline granule *pcf_granule(machine *m, object *o, uint32_t offset) {
 datum pcf_load(machine *m, object *o, uint32_t offset, uint32_t width);
 void pcf_store(machine *m, object *o, uint32_t offset, datum d, uint32_t width);
 
+// Gives the secret piece that the byte at `offset` is in, as it lies, or else the public bytes from
+// there, up to eight. Returns how many bytes that is, from `offset` and before `end`.
+uint32_t pcf_find_piece(machine *m, object *o, uint32_t offset, uint32_t end, datum *found);
+
 // Copies piece by piece, so that values keep their ranges and pointers stay pointers. They may
 // overlap.
 void pcf_move(machine *m, object *to, uint32_t to_offset, object *from, uint32_t from_offset,

@@ -85,6 +85,11 @@ static inline size_t padded_size(uint64_t size) {
     return (size + GRANULE_BYTES - 1) / GRANULE_BYTES * GRANULE_BYTES;
 }
 
+// Whether its pages come from a count's stand-ins, and not from an image.
+static inline bool has_stand_ins(const object *o) {
+    return o->input && !o->input->owner;
+}
+
 static inline uint32_t page_count(const object *o) {
     return (o->capacity + PAGE_BYTES - 1) / PAGE_BYTES;
 }

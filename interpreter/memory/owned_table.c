@@ -74,7 +74,7 @@ static cell cell_in_memory(machine *m, table *t, uint32_t offset, uint32_t width
 }
 
 static bool is_in_image(const table *t, uint32_t offset) {
-    return t->object->input && !existing_granule(t->object, offset);
+    return t->object->input && !has_stand_ins(t->object) && !existing_granule(t->object, offset);
 }
 
 // It fetches no page.

@@ -114,10 +114,9 @@ void pcf_note_free(machine *m, const object *o) {
     if (pcf_tracked(m, o)) store_of(m)->tracker->on_free(m);
 }
 
-void pcf_bring_page(machine *m, const object *o, uint32_t page) {
-    if (!pcf_tracked(m, o) || !store_of(m)->tracker->bring) return;
-    store_of(m)->tracker->bring(m, object_at(m, o->address), page * PAGE_BYTES,
-                                page * PAGE_BYTES + 1);
+void pcf_bring_bytes(machine *m, const object *o, byte_run run) {
+    if (pcf_tracked(m, o) && store_of(m)->tracker->bring)
+        store_of(m)->tracker->bring(m, object_at(m, o->address), run.start, run.end);
 }
 
 // The first byte from `at` on whose mark is `is_set`, or else the end of the marks.

@@ -49,7 +49,11 @@ void pcf_note_reach(machine *m, const reach *r, uint32_t size, bool writes);
 void pcf_note_free(machine *m, const object *o);
 
 // For what reads ahead of the program, and so uses nothing.
-void pcf_bring_page(machine *m, const object *o, uint32_t page);
+void pcf_bring_bytes(machine *m, const object *o, byte_run run);
+
+static inline void pcf_bring_page(machine *m, const object *o, uint32_t page) {
+    pcf_bring_bytes(m, o, (byte_run){page * PAGE_BYTES, page * PAGE_BYTES + 1});
+}
 
 // As plainly_reached, for a tracked object. It notes the use.
 object *pcf_reach_tracked(machine *m, datum address, uint32_t offset, uint64_t size, byte_use use,

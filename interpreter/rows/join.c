@@ -77,6 +77,7 @@ static pcf_parties knowers_of_stretch(machine *m, stretch s) {
     const uint32_t end = s.start + s.count * s.size;
     for (uint32_t at = s.start - s.start % GRANULE_BYTES; knowers && at < end;
          at += GRANULE_BYTES) {
+        if (has_stand_ins(s.object)) pcf_granule(m, s.object, at);
         const granule *g = existing_granule(s.object, at);
         if (!g && s.object->input) knowers &= s.object->input->owner;
         for (uint32_t left = g ? secret_starts(g) : 0; left; left &= left - 1) {

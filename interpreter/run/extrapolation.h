@@ -14,6 +14,9 @@ static inline bool may_extrapolate(const machine *m) {
 // Runs a `repeat`, and gives the next instruction.
 const instruction *pcf_end_iteration(machine *m, const instruction *repeat);
 
+// Whether a loop that workers could divide must stay with this one, to be watched.
+bool pcf_keeps_loops_whole(machine *m);
+
 // Runs until an instruction that the dispatch loop must do, while `m->is_watching`.
 const instruction *pcf_watch_frame(machine *m, const instruction *in);
 

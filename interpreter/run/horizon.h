@@ -24,16 +24,24 @@ typedef struct loop_store {
     growth growth;            // of its value, likewise
     size_t index, last_index; // of its first and last sightings in the second
     bool is_unreduced;
+    bool is_certain; // a public number, under no secret condition
+    uint64_t word;   // which is this at its lowest place
 } loop_store;
+
+// It counts only where what is stored is public.
+static inline uint64_t gain_of(const loop_store *store) {
+    return (uint64_t)store->growth.low;
+}
 
 typedef ARRAY(loop_store) loop_stores;
 
 typedef struct horizon {
     uint64_t iterations; // that follow the second, and are like it
     bool reads_new_input;
+    bool is_sloped; // a loop within gets longer or shorter, and so the cost changes evenly
 } horizon;
 
-// It also lists the stores, those to the same places as one.
+// It also lists the stores, those to the same places as one, in the order of their last sightings.
 horizon pcf_find_horizon(machine *m, const two_iterations *seen, loop_stores *stores);
 
 #endif

@@ -227,6 +227,9 @@ static void follow_claim(machine *m, claim c) {
     pcf_move_out(m, o);
     pcf_note_use(m, o, c.start, c.end - c.start,
                  c.view && c.view->is_writable ? USE_UPDATE : USE_READ);
+    for (uint32_t page = c.start / PAGE_BYTES; has_stand_ins(o) && page * PAGE_BYTES < c.end;
+         page++)
+        pcf_granule(m, o, page * PAGE_BYTES);
     bool seeks_functions = m->hosting->calls_pointer;
     uint32_t link_count = c.view ? c.view->link_count : 0;
     if (!o->pages && !seeks_functions) return;

@@ -39,9 +39,11 @@ struct machine {
     struct extrapolation *extrapolation; // null until then
     struct stand_ins *stand_ins;         // null until some are put off: see stand_ins.h
     const pcf_meter *meter;              // the backend's, or null
+    uint64_t skipped_steps;              // in its costs, and in those of the seated workers
     bool is_watching, has_extrapolated;
 
     const struct pcf_team *team; // null unless this is the leader of several workers
+    struct pcf_worker *seated;   // by number, if they take turns on this thread; or null
     struct leader *leader;       // null until it divides a loop: see workers.c
 
     struct dependences *dependences; // the trace's; null outside a divided loop

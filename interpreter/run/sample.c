@@ -1,12 +1,27 @@
 #include "interpreter/run/sample.h"
 
+#include "interpreter/workers/crew.h"
+
+static uint32_t worker_count(const machine *m) {
+    return m->seated ? m->team->count : 1;
+}
+
+// At most one worker has one.
+static const pcf_meter *meter_of(const machine *m) {
+    for (uint32_t i = 1; i < worker_count(m); i++)
+        if (m->seated[i].meter) return m->seated[i].meter;
+    return m->meter;
+}
+
 void pcf_begin_sample(machine *m, sample *s) {
     const emitter *e = emitter_of(m);
     s->costs = e->costs;
     s->sites.count = 0;
     for (size_t i = 0; i < e->sites.count; i++) *ARRAY_ADD(m, s->sites) = e->sites.items[i];
-    for (size_t i = 0; m->meter && i < PCF_METER_COUNTERS; i++)
-        s->readings[i] = *m->meter->counters[i];
+    s->workers.count = 0;
+    for (uint32_t i = 1; i < worker_count(m); i++) *ARRAY_ADD(m, s->workers) = m->seated[i].costs;
+    const pcf_meter *meter = meter_of(m);
+    for (size_t i = 0; meter && i < PCF_METER_COUNTERS; i++) s->readings[i] = *meter->counters[i];
 }
 
 // Adds to each number `times` what it has gained.
@@ -22,12 +37,22 @@ static void multiply_gains(machine *m, void *now, const void *before, size_t siz
     }
 }
 
+static void multiply_costs(machine *m, pcf_costs *now, const pcf_costs *before, int64_t times) {
+    const bool shares_wires = emitter_of(m)->shares_wires;
+    const uint64_t peak = now->peak_wires, steps = pcf_count_steps(now, shares_wires);
+    multiply_gains(m, now, before, offsetof(pcf_costs, fingerprint), times);
+    now->peak_wires = peak;
+    m->skipped_steps += pcf_count_steps(now, shares_wires) - steps;
+}
+
 void pcf_repeat_sample(machine *m, const sample *s, int64_t times) {
     emitter *e = emitter_of(m);
     m->has_extrapolated = true;
     // Whether Bob streams follows the latest work, which the skipped work is like.
     e->prices.reviewed_ands += (e->costs.and_gates - s->costs.and_gates) * (uint64_t)times;
-    multiply_gains(m, &e->costs, &s->costs, offsetof(pcf_costs, fingerprint), times);
+    multiply_costs(m, &e->costs, &s->costs, times);
+    for (size_t i = 0; i < s->workers.count; i++)
+        multiply_costs(m, &m->seated[i + 1].costs, &s->workers.items[i], times);
     for (size_t i = 0; i < e->sites.count; i++) {
         pcf_site *site = &e->sites.items[i];
         const pcf_site before = i < s->sites.count ? s->sites.items[i] : (pcf_site){0};
@@ -36,6 +61,16 @@ void pcf_repeat_sample(machine *m, const sample *s, int64_t times) {
         multiply_gains(m, &site->visits, &before.visits, sizeof before - offsetof(pcf_site, visits),
                        times);
     }
-    for (size_t i = 0; m->meter && i < PCF_METER_COUNTERS; i++)
-        multiply_gains(m, m->meter->counters[i], &s->readings[i], sizeof s->readings[i], times);
+    const pcf_meter *meter = meter_of(m);
+    for (size_t i = 0; meter && i < PCF_METER_COUNTERS; i++)
+        multiply_gains(m, meter->counters[i], &s->readings[i], sizeof s->readings[i], times);
+}
+
+void pcf_repeat_side_by_side(machine *m, sample *s, int64_t times) {
+    emitter_of(m)->costs.waits = s->costs.waits;
+    for (size_t i = 0; i < s->sites.count; i++)
+        emitter_of(m)->sites.items[i].waits = s->sites.items[i].waits;
+    pcf_repeat_sample(m, s, times);
+    pcf_deallocate(m, s->sites.items);
+    pcf_deallocate(m, s->workers.items);
 }

@@ -8,6 +8,7 @@
 typedef struct sample {
     pcf_costs costs;
     ARRAY(pcf_site) sites;
+    ARRAY(pcf_costs) workers; // the others'
     uint64_t readings[PCF_METER_COUNTERS];
 } sample;
 
@@ -15,5 +16,8 @@ void pcf_begin_sample(machine *m, sample *s);
 
 // With -1 it takes them back.
 void pcf_repeat_sample(machine *m, const sample *s, int64_t times);
+
+// The same for work that would all have been in one exchange. It frees the sample.
+void pcf_repeat_side_by_side(machine *m, sample *s, int64_t times);
 
 #endif

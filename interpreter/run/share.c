@@ -3,6 +3,7 @@
 #include "interpreter/run/execute.h"
 #include "interpreter/run/orders.h"
 #include "interpreter/run/stack_trace.h"
+#include "interpreter/run/stand_in_letters.h"
 #include "interpreter/run/workers.h"
 #include "interpreter/workers/report.h"
 
@@ -81,12 +82,14 @@ static void perform(machine *m, share *s) {
 
     pcf_push_frame(m, heading.function, NULL);
     assign(m, &m->places[0], pcf_take_datum(m, &order));
+    pcf_take_stand_ins(m, pcf_pass_stand_ins(m, &order));
     m->places[1] = word_datum(worker->number);
     m->places[2] = word_datum(heading.share_count);
     pcf_execute_frame(m);
 
     const report_heading done = {SHARE_DONE, stopped_hosts(m)};
     PUT(m, &(writer){.draft = &s->report}, done);
+    pcf_put_stand_ins(m, &s->report);
     pcf_put_report(m, &s->report);
     settle(m, s);
 }
@@ -116,6 +119,7 @@ pcf_status pcf_worker_run(pcf_worker *worker, pcf_letter order, pcf_letter *repo
     emitter *e = emitter_of(m);
     e->costs.peak_wires = MAX(e->wires.tags.count, 1) - 1;
     pcf_add_costs(&worker->costs, &e->costs);
+    worker->skipped_steps += m->skipped_steps;
     worker->has_extrapolated |= m->has_extrapolated;
     worker->bob_spoke_last = e->bob_spoke_last;
     worker->reserved_wires = e->window.reserved_wires;

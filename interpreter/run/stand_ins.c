@@ -2,20 +2,20 @@
 
 #include "interpreter/io/outputs.h"
 #include "interpreter/memory/bytes.h"
+#include "interpreter/memory/pointer.h"
 #include "interpreter/memory/tracking.h"
 #include "interpreter/run/sample.h"
 #include "interpreter/values/sum_node.h"
 #include "interpreter/wires/known.h"
 
-enum { LEAST_DEFERRED_BYTES = 1 << 16, SAMPLED_PAGES = 256 };
-
-typedef struct fill {
-    sweep places;
-    datum model; // which it owns
-} fill;
+enum {
+    LEAST_DEFERRED_BYTES = 1 << 11,
+    LEAST_DEFERRED_PUBLIC_BYTES = 1 << 20, // as such an object no longer serves as a public table
+    SAMPLED_PAGES = 256,
+};
 
 typedef struct stand_ins {
-    ARRAY(fill) deferred; // oldest first
+    ARRAY(fills) deferred; // by the object's number
     void (*fetch_input_page)(machine *m, object *o, uint32_t page);
 } stand_ins;
 
@@ -26,8 +26,40 @@ static pcf_parties owner_of(const machine *m, const value *v) {
     return knowers_of(m, v->bits, v->range.count);
 }
 
+target *pcf_indexed_target(const value *v) {
+    if (!v || v->kind != VALUE_POINTER) return NULL;
+    target *found = NULL;
+    FOR_TARGETS(t, pointer_of(v)) {
+        if (t->subscript_count == 0) continue;
+        if (found || !t->root || t->subscript_count > 1 || t->subscripts->stride < 0) return NULL;
+        found = t;
+    }
+    return found;
+}
+
+range pcf_spread_of(const value *v) {
+    const target *t = pcf_indexed_target(v);
+    int128 least = 0, greatest = 0;
+    if (t && pcf_offset_bounds(t, 0, &least, &greatest)) return range_between(least, greatest);
+    return v && v->kind < VALUE_REGION ? v->range : pointer_range();
+}
+
+static datum widened_pointer(machine *m, datum model, growth by) {
+    value *made = pcf_targets(m, model);
+    subscript *s = pointer_of(made)
+                       ->targets[pcf_indexed_target(model.value) - pointer_of(model.value)->targets]
+                       .subscripts;
+    by = (growth){by.low / s->stride, by.high / s->stride};
+    s->index = pcf_widened(m, value_datum(s->index), by, OFFSET_WIDTH).value;
+    s->low += (int64_t)by.low;
+    s->high += (int64_t)by.high;
+    return value_datum(pcf_seal_pointer(made));
+}
+
 datum pcf_widened(machine *m, datum model, growth by, uint32_t width) {
-    if (!model.value || is_opaque(model) || (by.low == 0 && by.high == 0)) return model;
+    if (by.low == 0 && by.high == 0) return model;
+    if (pcf_indexed_target(model.value)) return widened_pointer(m, model, by);
+    if (!model.value || is_opaque(model)) return model;
     const value *v = reduce(m, model.value);
     const int128 low = v->range.low + by.low, high = v->range.high + by.high;
     if (!is_bounded(v->range) || v->is_public || low >= high) return model;
@@ -77,82 +109,121 @@ static value *like_value(machine *m, const value *model) {
     return made;
 }
 
-static datum like(machine *m, datum model) {
+datum pcf_stand_in_for(machine *m, datum model) {
     return !model.value || is_opaque(model) ? model : value_datum(like_value(m, model.value));
 }
 
 // Storing them
 
-static void store_stand_in(machine *m, void *context, uint32_t at) {
+static void store_stand_in(machine *m, void *context, uint32_t at, uint64_t gain) {
     const fill *f = context;
     const size_t scope = open_scope(m);
-    object *o = object_listed(m, f->places.object);
-    if (store_of(m)->tracker) pcf_note_use(m, o, at, bytes_for(f->places.width), USE_WRITE);
-    pcf_store(m, o, at, like(m, f->model), f->places.width);
+    pcf_store(m, object_listed(m, f->places.object), at,
+              with_gain(pcf_stand_in_for(m, f->model), gain, f->places.width), f->places.width);
     drop_temporaries(m, scope);
 }
 
-static void fill_page(machine *m, fill *f, const object *o, uint32_t page) {
+static void write_stand_in(machine *m, void *context, uint32_t at, uint64_t gain) {
+    const sweep *places = &((const fill *)context)->places;
+    pcf_note_use(m, object_listed(m, places->object), at, bytes_for(places->width), USE_WRITE);
+    store_stand_in(m, context, at, gain);
+}
+
+// A share that `writes` them has to say so.
+static void fill_page(machine *m, fill *f, const object *o, uint32_t page, bool writes) {
     const int64_t from = (int64_t)page * PAGE_BYTES;
     const int64_t to = MIN(from + PAGE_BYTES, (int64_t)o->size - bytes_for(f->places.width) + 1);
-    pcf_visit_places(m, &f->places, from, to, store_stand_in, f);
+    pcf_visit_places(m, &f->places, from, to, writes ? write_stand_in : store_stand_in, f);
+}
+
+fills *pcf_fills_of(const machine *m, const object *o) {
+    return has_stand_ins(o) ? &m->stand_ins->deferred.items[object_number(o->address)] : NULL;
 }
 
 // The page has held these since the skip, so nothing may take them for new.
 static void fetch_page(machine *m, object *o, uint32_t page) {
-    stand_ins *all = m->stand_ins;
-    if (o->input->owner) {
-        all->fetch_input_page(m, o, page);
+    const fills *own = pcf_fills_of(m, o);
+    if (!own) {
+        m->stand_ins->fetch_input_page(m, o, page);
         return;
     }
+    pcf_bring_page(m, o, page);
+    if (existing_granule(o, page * PAGE_BYTES)) return;
     const uint64_t born = o->born, version = o->version;
     o->born = UINT64_MAX;
     pcf_add_page(m, o, page);
-    for (fill *f = all->deferred.items; f != ARRAY_END(all->deferred); f++)
-        if (f->places.object.serial == o->serial) fill_page(m, f, o, page);
+    for (fill *f = own->all.items; f != ARRAY_END(own->all); f++)
+        fill_page(m, f, o, page, checks_of(m)->faults.is_share && !f->sent.bytes);
     o->born = born;
     o->version = version;
 }
 
-// Workers and hosted functions take whole objects, and who knows a table decides how it is read.
+uint32_t pcf_foresee_stand_in(const machine *m, const object *o, uint32_t offset, uint32_t end,
+                              datum *found) {
+    const fills *own = existing_granule(o, offset) ? NULL : pcf_fills_of(m, o);
+    for (size_t i = own ? own->all.count : 0; i-- > 0;) {
+        const fill *f = &own->all.items[i];
+        const uint32_t size = bytes_for(f->places.width);
+        uint64_t gain = 0;
+        if (!pcf_has_place(&f->places, (int64_t)offset + 1 - size, end, NULL)) continue;
+        if (size != end - offset || !pcf_has_place(&f->places, offset, offset + 1, &gain)) break;
+        *found = with_gain(f->model, gain, f->places.width);
+        return size;
+    }
+    return 0;
+}
+
+// No place may straddle two pages. Products that workers send are priced all together.
 static bool may_defer(const machine *m, const object *o, const fill *f) {
     const sweep *s = &f->places;
     const uint32_t size = bytes_for(s->width);
-    bool is_aligned = PAGE_BYTES % size == 0 && s->at % size == 0;
-    for (uint32_t i = 0; i < s->rank; i++) is_aligned &= s->axes[i].stride % size == 0;
-    return is_aligned && pcf_last_place(s) - s->at >= LEAST_DEFERRED_BYTES && f->model.value &&
-           !owner_of(m, f->model.value) && !(o->input && o->input->owner) && !is_watched(m, o) &&
-           !m->team && !store_of(m)->tracker && !pcf_has_hosted_functions(program_of(m));
+    int64_t grain = s->at | PAGE_BYTES;
+    for (uint32_t i = 0; i < s->rank; i++) grain |= s->axes[i].stride;
+    const int64_t least =
+        f->model.value || has_stand_ins(o) ? LEAST_DEFERRED_BYTES : LEAST_DEFERRED_PUBLIC_BYTES;
+    const bool has_workers = m->team || store_of(m)->tracker;
+    return size <= MIN(grain & -grain, GRANULE_BYTES) && pcf_last_place(s) - s->at >= least &&
+           !is_opaque(f->model) && (!o->input || has_stand_ins(o)) && !is_watched(m, o) &&
+           !(has_workers && f->model.value && has_products(f->model.value));
 }
 
-static void defer(machine *m, object *o, const fill *f) {
+static fills *start_fills(machine *m, object *o) {
     if (!m->stand_ins) {
         m->stand_ins = pcf_allocate(m, sizeof *m->stand_ins);
         m->stand_ins->fetch_input_page = store_of(m)->fetch_page;
         store_of(m)->fetch_page = fetch_page;
     }
-    if (!o->input) {
-        secret_input *source = pcf_add_input(m, o, PCF_PARTY_NOBODY);
-        source->source.period = 1;
-        source->is_bound = true;
-    }
+    while (m->stand_ins->deferred.count <= object_number(o->address))
+        *ARRAY_ADD(m, m->stand_ins->deferred) = (fills){0};
+    secret_input *source = pcf_add_input(m, o, PCF_PARTY_NOBODY);
+    source->source.period = 1;
+    source->is_bound = true;
+    fills *own = pcf_fills_of(m, o);
+    while (own->all.count > 0) release(m, own->all.items[--own->all.count].model.value);
+    own->sent_version = 0;
+    return own;
+}
+
+void pcf_defer_fill(machine *m, object *o, const fill *f) {
+    fills *own = o->input ? pcf_fills_of(m, o) : start_fills(m, o);
     o->version++;
-    *ARRAY_ADD(m, m->stand_ins->deferred) = *f;
+    *ARRAY_ADD(m, own->all) = *f;
     retain(f->model.value);
 }
 
 void pcf_fill_sweep(machine *m, const sweep *places, datum model) {
     object *o = object_listed(m, places->object);
-    fill f = {*places, like(m, model)}; // the program may yet reduce its own
+    fill f = {*places, .model = pcf_stand_in_for(m, model)}; // the program may yet reduce its own
     const bool defers = may_defer(m, o, &f);
-    const int64_t last = MIN(pcf_last_place(places), (int64_t)o->size - 1);
-    for (int64_t page = MAX(places->at, 0) / PAGE_BYTES; page <= last / PAGE_BYTES; page++) {
+    const int64_t first = MAX(places->at, 0), last = MIN(pcf_last_place(places), o->size - 1LL);
+    if (defers) pcf_bring_bytes(m, o, (byte_run){(uint32_t)first, (uint32_t)last + 1});
+    for (int64_t page = first / PAGE_BYTES; page <= last / PAGE_BYTES; page++) {
         if (defers && !existing_granule(o, (uint32_t)page * PAGE_BYTES)) continue;
-        fill_page(m, &f, o, (uint32_t)page);
+        fill_page(m, &f, o, (uint32_t)page, store_of(m)->tracker != NULL);
         safe_point(m);
         heed_alarm(m);
     }
-    if (defers) defer(m, o, &f);
+    if (defers) pcf_defer_fill(m, o, &f);
 }
 
 // Outputs
@@ -181,18 +252,14 @@ static void sample_output(machine *m, placed_parameters all, uint32_t parameter,
     pcf_begin_sample(m, &s);
     pcf_open_to(m, program_of(m)->parameters[parameter].recipients,
                 (placed_parameters){all.addresses, sizes, all.images}, has_faulted);
-    // They would all have been opened in one exchange.
-    emitter_of(m)->costs.waits = s.costs.waits;
-    for (size_t i = 0; i < s.sites.count; i++)
-        emitter_of(m)->sites.items[i].waits = s.sites.items[i].waits;
-    pcf_repeat_sample(m, &s, weight - 1);
+    pcf_repeat_side_by_side(m, &s, weight - 1);
     input_of(o)->is_left_out = is_counted;
 }
 
 void pcf_sample_outputs(machine *m, placed_parameters all, pcf_bit has_faulted) {
     for (uint32_t i = 0; m->stand_ins && i < program_of(m)->parameter_count; i++) {
         const object *o = object_at(m, all.addresses[i]);
-        if (program_of(m)->parameters[i].recipients && o->input && !o->input->owner)
+        if (program_of(m)->parameters[i].recipients && has_stand_ins(o))
             sample_output(m, all, i, has_faulted);
     }
 }

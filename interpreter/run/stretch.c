@@ -1,9 +1,10 @@
 #include "interpreter/run/stretch.h"
 
 #include "interpreter/memory/bytes.h"
+#include "interpreter/wires/known.h"
 
 enum {
-    // In instructions.
+    // In effort.
     LEAST_SAMPLE = 1 << 12,
     LARGE_SAMPLE = 1 << 19,
     SAMPLE_FOR_EACH_CARRIED = 1 << 10,
@@ -19,6 +20,7 @@ enum {
     // A skip is at most so many times the iterations before it, since wider sums cost more.
     GROWTH = 16,
     GROWTH_AFTER_DRIFT = 1,
+    GROWTH_ON_SLOPE = 3,
     // One part in so many.
     DRIFT = 100,
     DRIFT_IN_LUMPS = 20,
@@ -29,8 +31,7 @@ typedef struct carried {
     listed_object object; // with a serial of 0 for a register
     uint32_t at, width;   // the offset, or the register
     int64_t stride;       // of a public number or pointer
-    bool is_secret;
-    range before; // the measuring
+    range before;         // the measuring
 } carried;
 
 // A place in an input that each iteration reads, and that moves.
@@ -46,7 +47,8 @@ typedef struct carrying {
     carried next;
 } carrying;
 
-static void carry_place(machine *m, void *context, uint32_t at) {
+static void carry_place(machine *m, void *context, uint32_t at, uint64_t gain) {
+    (void)gain;
     carrying *c = context;
     c->next.at = at;
     *ARRAY_ADD(m, c->stretch->carried) = c->next;
@@ -60,28 +62,27 @@ static void list_carried(machine *m, stretch *s, const edge *e, const two_iterat
             *ARRAY_ADD(m, s->carried) =
                 (carried){.at = e->parameters[i],
                           .width = top_frame(m)->code->function->register_widths[e->parameters[i]],
-                          .stride = (int64_t)((uint64_t)b->low - (uint64_t)a->low),
-                          .is_secret = b->form != FORM_WORD && b->form != FORM_PLACE};
+                          .stride = (int64_t)((uint64_t)b->low - (uint64_t)a->low)};
     }
     for (const loop_store *store = s->stores.items; store != ARRAY_END(s->stores); store++) {
         const bool grows = store->growth.low != 0 || store->growth.high != 0;
         if (store->stride != 0 || !(grows || store->is_unreduced)) continue;
-        carrying c = {s, {store->places.object, .width = store->places.width, .is_secret = true}};
+        carrying c = {s,
+                      {store->places.object, .width = store->places.width,
+                       .stride = (int64_t)gain_of(store)}};
         pcf_visit_places(m, &store->places, 0, INT64_MAX, carry_place, &c);
     }
 }
 
-// A word, if its place has gone.
-static datum carried_datum(machine *m, const carried *c) {
-    if (!c->object.serial) return m->places[c->at];
-    object *o = object_listed(m, c->object);
-    return o && is_inside(o, c->at, bytes_for(c->width)) ? pcf_load(m, o, c->at, c->width)
-                                                         : word_datum(0);
+// Null for a register, or if its place has gone.
+static object *holder_of(machine *m, const carried *c) {
+    object *o = c->object.serial ? object_listed(m, c->object) : NULL;
+    return o && is_inside(o, c->at, bytes_for(c->width)) ? o : NULL;
 }
 
-static range range_of_carried(machine *m, const carried *c) {
-    const datum d = carried_datum(m, c);
-    return d.value && !is_opaque(d) ? d.value->range : range_of_width(PCF_MAX_WIDTH, true);
+static datum carried_datum(machine *m, const carried *c) {
+    if (!c->object.serial) return m->places[c->at];
+    return holder_of(m, c) ? pcf_load(m, holder_of(m, c), c->at, c->width) : word_datum(0);
 }
 
 // A short sample must pay for just its own terms of each sum.
@@ -94,25 +95,21 @@ static void settle_carried(machine *m, const stretch *s) {
     }
 }
 
-static void widen_carried(machine *m, const carried *c, uint64_t times) {
-    const range now = range_of_carried(m, c);
-    if (!is_bounded(now) || !is_bounded(c->before)) return;
+static datum carried_on(machine *m, const carried *c, uint64_t times, uint64_t skipped) {
+    const datum d = carried_datum(m, c);
+    if (is_word(d)) return with_gain(d, (uint64_t)c->stride * skipped, c->width);
+    const range now = pcf_spread_of(d.value);
+    if (!is_bounded(now) || !is_bounded(c->before)) return d;
     const growth by = {((int128)now.low - c->before.low) * (int128)times,
                        ((int128)now.high - c->before.high) * (int128)times};
-    const datum wider = pcf_widened(m, carried_datum(m, c), by, c->width);
-    if (c->object.serial)
-        pcf_store(m, object_listed(m, c->object), c->at, wider, c->width);
-    else
-        assign(m, &m->places[c->at], wider);
+    return pcf_widened(m, d, by, c->width);
 }
 
 static void carry_forward(machine *m, const stretch *s, uint64_t times, uint64_t skipped) {
     for (const carried *c = s->carried.items; c != ARRAY_END(s->carried); c++) {
-        if (c->is_secret)
-            widen_carried(m, c, times);
-        else
-            m->places[c->at].word = (m->places[c->at].word + (uint64_t)c->stride * skipped) &
-                                    low_mask(MIN(c->width, 64));
+        const datum next = carried_on(m, c, times, skipped);
+        if (!c->object.serial) assign(m, &m->places[c->at], next);
+        if (holder_of(m, c)) pcf_store(m, holder_of(m, c), c->at, next, c->width);
         close_scope(m, 0);
     }
 }
@@ -126,10 +123,14 @@ static void store_stand_ins(machine *m, const stretch *s, uint64_t done, uint64_
         const int64_t last = pcf_last_place(&places);
         if (store->stride == 0 || !o || !is_inside(o, last, bytes_for(places.width))) continue;
         const growth by = {store->growth.low * skipped, store->growth.high * skipped};
+        // Another store may have gone over a part of what a memset left.
         const datum model =
-            pcf_widened(m, pcf_load(m, o, (uint32_t)last, places.width), by, places.width);
+            store->is_certain
+                ? word_datum(store->word + gain_of(store) * done + pcf_last_gain(&places))
+                : pcf_widened(m, pcf_load(m, o, (uint32_t)last, places.width), by, places.width);
         places.at += store->stride;
-        pcf_extend_sweep(&places, (axis){store->stride, (int64_t)skipped});
+        places.gain += gain_of(store) - pcf_last_gain(&places);
+        pcf_extend_sweep(&places, (axis){store->stride, (int64_t)skipped, gain_of(store)});
         pcf_fill_sweep(m, &places, model);
         close_scope(m, 0);
     }
@@ -151,7 +152,7 @@ static bool has_neighbour(const stretch *w, stream s) {
 static void list_streams(machine *m, stretch *s, const two_iterations *seen) {
     for (size_t i = 0; i < seen->count; i++) {
         const sighting *a = seen->first + i, *b = seen->second + i;
-        if ((b->role != ROLE_LOADED && b->role != ROLE_COPIED) || !has_moved(a, b)) continue;
+        if (b->role != ROLE_LOADED || !has_moved(a, b)) continue;
         const stream found = {{b->serial, b->object}, b->low, b->low - a->low};
         const object *o = object_listed(m, found.object);
         if (o && o->input && o->input->owner && !has_neighbour(s, found))
@@ -228,19 +229,20 @@ static uint64_t end_lump(machine *m, stretch *s) {
 // Measuring
 
 static uint64_t least_sample(const stretch *s, uint64_t iterations) {
-    const uint64_t share = MIN(iterations / 256, LARGE_SAMPLE / s->length);
+    const uint64_t share = MIN(MIN(iterations, s->end - s->start) / 256, LARGE_SAMPLE / s->length);
     const uint64_t least = MAX(LEAST_SAMPLE, SAMPLE_FOR_EACH_CARRIED * s->carried.count);
-    return MAX(MAX(least / s->length, share), LEAST_SAMPLE_ITERATIONS);
+    const uint64_t fewest = s->length >= LARGE_SAMPLE ? 2 : LEAST_SAMPLE_ITERATIONS;
+    return MAX(MAX(least / s->length, share), fewest);
 }
 
 static void start_measuring(machine *m, stretch *s, uint64_t iterations) {
     const uint64_t least = least_sample(s, iterations), done = iterations - s->start;
-    s->phase = s->end - iterations >= 2 * least ? MEASURING : PASSING;
+    s->phase = s->end - iterations >= 2 * least || s->unpaid > 0 ? MEASURING : PASSING;
     if (s->phase == PASSING) return;
     s->measured_from = iterations;
     settle_carried(m, s);
     for (carried *c = s->carried.items; c != ARRAY_END(s->carried); c++) {
-        c->before = range_of_carried(m, c);
+        c->before = pcf_spread_of(carried_datum(m, c).value);
         close_scope(m, 0);
     }
     if (!s->has_lumps) fetch_pages(m, s, done + 1, done + least + 1, true);
@@ -257,26 +259,40 @@ static void note_drift(stretch *s, uint64_t gates, uint64_t measured) {
     const int128 now = (int128)gates * s->last_measured, earlier = (int128)s->last_gates * measured;
     const int128 change = now > earlier ? now - earlier : earlier - now;
     const bool drifts = change * (s->has_lumps ? DRIFT_IN_LUMPS : DRIFT) > now;
-    s->growth = drifts ? GROWTH_AFTER_DRIFT : GROWTH;
+    const bool is_untried = s->last_measured == 0 && !s->is_nested; // it can afford one more sample
+    s->growth = drifts || is_untried ? GROWTH_AFTER_DRIFT : GROWTH;
     s->last_gates = gates;
     s->last_measured = measured;
+}
+
+// Returns how many times the sample is paid for.
+static uint64_t pay_on_slope(stretch *s, uint64_t measured, uint64_t skipped) {
+    const uint64_t times = (s->unpaid + skipped / 2 + measured / 2) / measured;
+    s->unpaid = s->unpaid + skipped - MIN(s->unpaid + skipped, times * measured);
+    return times;
 }
 
 static uint64_t skip(machine *m, stretch *s, uint64_t iterations) {
     const uint64_t measured = iterations - s->measured_from, done = iterations - s->start;
     settle_carried(m, s);
     note_drift(s, gates_of(&emitter_of(m)->costs) - gates_of(&s->sample.costs), measured);
-    const uint64_t times =
-        (uint64_t)(MIN(s->end - iterations, (int128)s->growth * iterations) / measured);
-    const uint64_t skipped = times * measured;
+    if (s->is_sloped)
+        s->length =
+            MAX((effort_of(&emitter_of(m)->costs) - effort_of(&s->sample.costs)) / measured, 1);
+    const uint64_t left = s->end - iterations;
+    const uint64_t most = s->is_sloped ? MIN(left - left / 8, GROWTH_ON_SLOPE * iterations)
+                                       : (uint64_t)MIN(left, (int128)s->growth * iterations);
+    const uint64_t skipped = most - most % measured;
+    const uint64_t times = s->is_sloped ? pay_on_slope(s, measured, skipped) : skipped / measured;
     s->phase = PASSING;
-    if (times == 0) return 0;
+    if (times == 0 && skipped == 0) return 0;
     pcf_repeat_sample(m, &s->sample, (int64_t)times);
     carry_forward(m, s, times, skipped);
+    if (skipped == 0) return 0;
     store_stand_ins(m, s, done, skipped);
     fetch_pages(m, s, done + 1, done + skipped, false);
     if (s->has_lumps && s->streams.count > 0) drop_readahead(m, s);
-    if (s->has_lumps)
+    if (s->has_lumps && !s->is_sloped)
         await_lump(m, s); // as widening has added to this one
     else
         start_measuring(m, s, iterations + skipped);
@@ -295,20 +311,25 @@ static bool is_nested(machine *m, const instruction *repeat) {
 bool pcf_begin_stretch(machine *m, stretch *s, const instruction *repeat,
                        const two_iterations *seen, horizon h) {
     s->carried.count = s->streams.count = 0;
-    if (h.iterations <= 2 * least_sample(s, s->start)) return false;
     s->end = s->start + h.iterations - 1; // the last is run, to give every register its value
+    if (h.iterations <= 2 * least_sample(s, s->start)) return false;
     s->phase = PASSING;
+    s->is_nested = is_nested(m, repeat);
     // A later pass would pay again for the inputs that a skip had paid for.
-    if (h.reads_new_input && is_nested(m, repeat)) return true;
+    if (h.reads_new_input && s->is_nested) return true;
     list_carried(m, s, repeat->edges, seen);
     if (h.reads_new_input) list_streams(m, s, seen);
     for (size_t i = 0; i < seen->count; i++) s->has_lumps |= seen->second[i].has_products;
     for (size_t i = 0; i < s->streams.count; i++) // its round trips follow the windows
         s->has_lumps |= h.iterations > LONG_STREAM / magnitude(s->streams.items[i].stride);
     s->is_second_try = false;
-    s->last_gates = s->last_measured = 0;
+    s->first_and = emitter_of(m)->costs.and_gates;
+    s->is_sloped = h.is_sloped;
+    s->unpaid = s->last_gates = s->last_measured = 0;
     if (s->has_lumps)
         await_lump(m, s);
+    else if (s->streams.count > 0 && mixes(m))
+        s->phase = AWAITING_REVIEW;
     else
         start_measuring(m, s, s->start);
     return true;
@@ -333,8 +354,19 @@ static uint64_t count_rarities(const pcf_costs *costs) {
     return costs->waits + costs->recalls;
 }
 
+// Whether Bob's pages enter whole follows from the latest gates, which must first be this loop's.
+static bool is_reviewed(const machine *m, const stretch *s, uint64_t iterations) {
+    const uint64_t ands = emitter_of(m)->costs.and_gates - s->first_and;
+    return ands == 0 ? iterations >= s->start + least_sample(s, s->start)
+                     : ands >= (uint64_t)2 * REVIEW_ANDS;
+}
+
 uint64_t pcf_continue_stretch(machine *m, stretch *s, uint64_t iterations) {
-    if (s->phase == PASSING) return 0;
+    if (s->phase == AWAITING_REVIEW && is_reviewed(m, s, iterations))
+        start_measuring(m, s, iterations);
+    if (s->phase == PASSING || s->phase == AWAITING_REVIEW) return 0;
+    if (iterations >= s->end && s->unpaid > 0 && s->phase == MEASURING)
+        return skip(m, s, iterations);
     if (s->has_lumps) return continue_in_lumps(m, s, iterations);
     if (iterations < s->measured_from + least_sample(s, s->measured_from)) return 0;
     if (pcf_lumpy_work(m) != s->lumpy_work) {

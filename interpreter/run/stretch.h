@@ -6,13 +6,16 @@
 // Gates cost the same wherever they run, so a few iterations will do. Words, and the layers of
 // shared wires, come in *lumps*: their costs depend on what else is in the window, and arise when
 // that ends. There the measuring disturbs nothing, and lasts from the end of one lump to another's.
+//
+// On a slope, half of a skip is paid at the cost of the sample before it, and half at the next
+// one's.
 #ifndef PCF_INTERPRETER_RUN_STRETCH_H
 #define PCF_INTERPRETER_RUN_STRETCH_H
 
 #include "interpreter/run/horizon.h"
 #include "interpreter/run/sample.h"
 
-typedef enum stretch_phase { PASSING, AWAITING_LUMP, MEASURING } stretch_phase;
+typedef enum stretch_phase { PASSING, AWAITING_REVIEW, AWAITING_LUMP, MEASURING } stretch_phase;
 
 typedef struct lump_mark {
     uint64_t window, settlements, open_terms, steps;
@@ -22,11 +25,12 @@ typedef struct lump_mark {
 typedef struct stretch {
     stretch_phase phase;
     uint64_t start, end, measured_from; // iterations
-    uint64_t length;                    // of one, in instructions
+    uint64_t length;                    // of one, in effort
     uint64_t growth;
-    uint64_t last_gates, last_measured;
+    uint64_t first_and, last_gates, last_measured;
     sample sample;
-    bool is_second_try;
+    bool is_second_try, is_nested, is_sloped;
+    uint64_t unpaid; // iterations, of those that have been skipped
     loop_stores stores;
     ARRAY(struct carried) carried;
     ARRAY(struct stream) streams;
@@ -36,6 +40,11 @@ typedef struct stretch {
     uint64_t windows; // in the sample
     uint64_t lumpy_work;
 } stretch;
+
+// Instructions, and more for those such as a sort that do much.
+static inline uint64_t effort_of(const pcf_costs *costs) {
+    return costs->instructions + costs->values / 8;
+}
 
 // It changes whenever there is such work.
 uint64_t pcf_lumpy_work(const machine *m);

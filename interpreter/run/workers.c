@@ -4,7 +4,9 @@
 #include "interpreter/run/workers.h"
 
 #include "interpreter/base/places.h"
+#include "interpreter/run/extrapolation.h"
 #include "interpreter/run/orders.h"
+#include "interpreter/run/stand_in_letters.h"
 #include "interpreter/workers/report.h"
 #include "interpreter/workers/snapshot.h"
 
@@ -61,6 +63,7 @@ static void send_order(machine *m, datum context) {
     l->tracker = (tracker){.on_free = note_free};
     pcf_start_tracking(m, &l->tracker);
     pcf_freeze(m, &l->snapshot, l->function, context, &order);
+    pcf_put_stand_ins(m, &order);
     flush(m);
     const pcf_crew *crew = m->team->crew;
     check_callback(m, crew->order(crew->state, &l->snapshot, (pcf_letter){order.items, order.count},
@@ -95,6 +98,10 @@ static uint32_t fork_loop(machine *m, const instruction *in, datum address, datu
     }
     leader *l = m->leader;
     if (l->is_futile[function]) return 1;
+    if (pcf_keeps_loops_whole(m)) {
+        m->has_extrapolated = true;
+        return 1;
+    }
     l->frame_count = m->frames.count;
     l->function = function;
     l->location = location_of_loop(m, in);
@@ -158,12 +165,14 @@ static bool collect(machine *m, bool is_wanted, bool is_declined) {
     report_heading heading;
     TAKE(m, &report, heading);
     share_ending ending = (share_ending)heading.ending;
+    const reader fills = ending == SHARE_DONE ? pcf_pass_stand_ins(m, &report) : report;
     if (ending == SHARE_DONE && l->has_freed) ending = SHARE_FOLLOWS_FREE;
     if (ending == SHARE_DONE && is_declined) ending = SHARE_IS_DECLINED;
     if (ending == SHARE_DONE && is_wanted && pcf_has_read_stale_bytes(m, &report))
         ending = SHARE_DEPENDS;
     const bool is_taken = is_wanted && ending == SHARE_DONE;
     if (is_taken) {
+        pcf_take_stand_ins(m, fills);
         pcf_take_report(m, &report);
         add_stopped_hosts(m, heading.stopped_hosts);
     } else {

@@ -55,4 +55,8 @@ ALWAYS_INLINE value *new_node(machine *m, value_kind kind, range exact, uint32_t
     return v;
 }
 
+static inline bool has_products(const value *v) {
+    return is_unreduced(v) && (v->kind != VALUE_SUM || sum_of(v)->words > 0);
+}
+
 #endif

@@ -4,8 +4,7 @@
 #include "interpreter/wires/tally.h"
 
 enum {
-    REVIEW_ANDS = 1 << 16, // about a window's
-    WORTHY_SHARE = 8,      // a gain is small if the gates beside it send this many times as much
+    WORTHY_SHARE = 8, // a gain is small if the gates beside it send this many times as much
     SHORT_INPUT_BITS = 1 << 13,
     MOST_OVERDRAWN_BITS = 1 << 16,
     LONG_QUEUE_BITS = 1 << 17,

@@ -46,6 +46,8 @@ bool pcf_suits_owner(machine *m, pcf_parties owner, uint64_t and_count, uint64_t
 void pcf_note_unfed_inputs(machine *m, size_t count);
 void pcf_note_feeding(machine *m, size_t count);
 
+enum { REVIEW_ANDS = 1 << 16 }; // after which the next is decided anew: about a window's
+
 // Whether Bob's pages are read ahead and fed at once, as they always are without mixing.
 bool pcf_bob_streams(machine *m);
 

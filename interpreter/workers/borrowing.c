@@ -10,7 +10,7 @@
 // A request is for a share of the pages that have come so far, so that few come in vain.
 enum { LEAST_PAGES = 4, MOST_PAGES = 1024, AHEAD_SHARE = 16 };
 
-enum { PAGE_MISSING, PAGE_FETCHED, PAGE_IN_PLACE };
+enum { PAGE_MISSING, PAGE_FETCHED, PAGE_EMPTY, PAGE_IN_PLACE };
 
 typedef struct borrowed {
     bool is_offered;
@@ -47,7 +47,9 @@ static void take_page(machine *m, reader *r, const object *o, borrowed *b, uint3
     TAKE(m, r, heading);
     const uint8_t *bytes = pcf_skip(m, r, heading.size);
     borrowing_of(m)->worker->fetched_bytes += run.end - run.start;
-    b->states[page] = heading.is_image || heading.size == 0 ? PAGE_IN_PLACE : PAGE_FETCHED;
+    b->states[page] = heading.is_image    ? PAGE_IN_PLACE
+                      : heading.size == 0 ? PAGE_EMPTY
+                                          : PAGE_FETCHED;
     if (heading.size == 0) return;
     if (!heading.is_image) {
         b->waiting[page] = (pcf_letter){
@@ -86,6 +88,14 @@ static void put_in_place(machine *m, object *o, borrowed *b, uint32_t page) {
     pcf_deallocate(m, b->waiting[page].bytes);
 }
 
+static void report_first_uses(machine *m, object *o, borrowed *b, byte_run pages) {
+    for (byte_run run = {pages.start, pages.start}; run.end < pages.end; run.start = ++run.end) {
+        while (run.end < pages.end && b->states[run.end] == PAGE_EMPTY)
+            b->states[run.end++] = PAGE_IN_PLACE;
+        if (run.start < run.end) borrowing_of(m)->on_first_use(m, o, run);
+    }
+}
+
 static void bring(machine *m, object *o, uint32_t start, uint32_t end) {
     borrowed *b = &borrowing_of(m)->borrowed[object_number(o->address)];
     if (!b->is_offered) pcf_give_up(m, SHARE_MEETS_FREED);
@@ -94,11 +104,13 @@ static void bring(machine *m, object *o, uint32_t start, uint32_t end) {
         b->states = pcf_allocate(m, pages_for(b->size));
     }
     for (uint32_t page = start / PAGE_BYTES; page < pages_for(end); page++) {
-        if (b->states[page] == PAGE_IN_PLACE) continue;
+        if (b->states[page] >= PAGE_EMPTY) continue;
         if (b->states[page] == PAGE_MISSING) fetch(m, o, b, page, pages_for(end) - page);
         if (b->states[page] == PAGE_FETCHED) put_in_place(m, o, b, page);
         o->version++; // a table may have been made of rows that were not yet there
     }
+    if (borrowing_of(m)->on_first_use && has_stand_ins(o))
+        report_first_uses(m, o, b, (byte_run){start / PAGE_BYTES, pages_for(end)});
 }
 
 // A table's circuit may load rows that its index cannot reach, and so that nothing has brought.

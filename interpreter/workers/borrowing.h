@@ -28,6 +28,8 @@ typedef struct borrowing {
     share_ending ending;       // once it has been given up
     struct borrowed *borrowed; // by number
     pcf_letter answer;         // that is being read
+    // Null, or told of the pages of stand-ins that came empty, as they are first used.
+    void (*on_first_use)(machine *m, object *o, byte_run pages);
 } borrowing;
 
 // Reads an order's list of objects into a machine that has only its globals. The leader has

@@ -73,6 +73,7 @@ typedef struct pcf_worker {
     // These start as zeros, and go on from share to share.
     pcf_costs costs;
     uint64_t fetched_bytes; // of the leader's memory
+    uint64_t skipped_steps; // in its costs
     uint32_t reserved_wires;
     bool bob_spoke_last, has_extrapolated;
 } pcf_worker;

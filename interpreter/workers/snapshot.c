@@ -79,7 +79,7 @@ static void freeze_image(machine *m, frozen *f, const object *o) {
 static bool needs_storing(const object *o, uint32_t page) {
     static const uint8_t zeros[PAGE_BYTES];
     const byte_run run = page_run(o->size, page);
-    if (o->input) return o->input->is_kept[page];
+    if (o->input && !has_stand_ins(o)) return o->input->is_kept[page];
     return existing_granule(o, run.start) ||
            memcmp(o->bytes + run.start, zeros, run.end - run.start) != 0;
 }
@@ -92,7 +92,7 @@ static void freeze_object(machine *m, writer *w, frozen *f, object *o) {
     f->entry =
         (object_entry){o->address, o->size, o->location, o->kind, .is_withheld = o->freed != NULL};
     if (o->freed || o->kind == OBJECT_CONSTANT || is_workers_own(o)) return;
-    if (o->input) freeze_image(m, f, o);
+    if (o->input && !has_stand_ins(o)) freeze_image(m, f, o);
     f->starts = pcf_allocate(m, (pages_for(o->size) + 1) * sizeof *f->starts);
     w->draft = &f->pages;
     ((freezing *)w->context)->holder = f;

@@ -99,6 +99,7 @@ Costs &Costs::operator+=(const Costs &more) {
     estimate.stops_at_reveal |= more.estimate.stops_at_reveal;
     estimate.uses_samples |= more.estimate.uses_samples;
     estimate.is_extrapolated |= more.estimate.is_extrapolated;
+    estimate.steps_run += more.estimate.steps_run;
     forecast = {more.forecast.backend, more.forecast.transfers,
                 forecast.microseconds + more.forecast.microseconds};
     return *this;
@@ -124,6 +125,8 @@ std::string Costs::format(std::optional<uint64_t> runs) const {
     if (estimate.is_extrapolated) {
         json.string("extrapolated");
         json.raw("true");
+        json.string("steps_run");
+        json.number(estimate.steps_run);
     }
     json.string("seconds");
     json.raw(std::to_string(seconds));
