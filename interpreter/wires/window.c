@@ -41,8 +41,7 @@ void pcf_make_gadget(machine *m, pcf_builder *builder, const pcf_bit *results, u
 // Whether its levels already fill the backend's pipelines, and running it now costs no round trip.
 // Its wires are then still in the cache.
 static bool is_wide_enough(const emitter *e) {
-    enum { LEAST_CALLS_PER_LEVEL = 16 };
-    return e->window.calls.count >= (size_t)LEAST_CALLS_PER_LEVEL * e->window.level_count &&
+    return e->window.calls.count >= (size_t)AMPLE_WIDTH * e->window.level_count &&
            !e->shares_wires && !e->distrusts && !e->bob_spoke_last && e->words.waiting.count == 0 &&
            e->input_queue.inputs[1].bits.count == 0 && e->input_queue.announced.count == 0;
 }
@@ -68,7 +67,7 @@ void pcf_make_room(machine *m, const gadget *callee) {
         flush_or_widen(m, wanted);
     } else if (is_wide_enough(emitter_of(m))) {
         pcf_give_window(m);
-        pcf_collect_sooner(m);
+        w->was_cut_short = true;
     }
     w->next_look = (uint32_t)MIN(w->operands.count + wanted + LOOK_OPERANDS, w->most_operands);
 }

@@ -7,8 +7,9 @@
 
 enum { WINDOW_CALLS = 1 << 15, WINDOW_OPERANDS = 3 << 18, WINDOW_LEVELS = 1 << 15 };
 
-// After each stretch of this many, a window may be run before it is full.
-enum { LOOK_OPERANDS = 1 << 15 };
+// After each stretch of this many operands, a window may be run before it is full: if it has this
+// many calls to a level, which fill the backend's pipelines.
+enum { LOOK_OPERANDS = 1 << 15, AMPLE_WIDTH = 16 };
 
 // Where layers of ANDs take rounds, each window costs its whole depth. So one that fills grows to
 // this size, which the small wires of such a backend leave room for.
@@ -53,6 +54,7 @@ typedef struct window {
     uint32_t reserved_wires;
     uint32_t most_calls; // 0 once it has run out of levels or groups
     uint32_t most_operands, next_look;
+    bool was_cut_short; // one was, since wires were last collected
     ARRAY(waiting_call) calls;
     ARRAY(pcf_bit) operands;
     ARRAY(const pcf_gadget *) groups;

@@ -17,6 +17,7 @@
 enum {
     USUAL_WIRES = PCF_USUAL_WIRES,
     FEWEST_WIRES = USUAL_WIRES / 6,
+    WIRES_FOR_ROWS = USUAL_WIRES * 5 / 3,
     MAX_WIRES = 1 << 30,
     SINGLES = 64,
     BYTES_PER_WIRE = 16, // what a garbling backend holds; counted in every mode alike
@@ -35,7 +36,6 @@ void pcf_wires_start(machine *m) {
     *ARRAY_ADD(m, emitter_of(m)->wires.tags) = 0; // the constant
     reserve_states(m);
     emitter_of(m)->wires.allowance = USUAL_WIRES;
-    emitter_of(m)->wires.spare = USUAL_WIRES - FEWEST_WIRES;
     emitter_of(m)->window.number = 1;
 }
 
@@ -101,8 +101,12 @@ void pcf_drop_marks(machine *m) {
     emitter_of(m)->wires.marks = NULL;
 }
 
-void pcf_collect_wires(machine *m) {
+// `wanted` is how many may be in use by the next time. Fewer will do where windows are run before
+// they are full, and those stay in the cache.
+static void collect(machine *m, size_t wanted) {
     wires *w = &emitter_of(m)->wires;
+    if (emitter_of(m)->window.was_cut_short) wanted = 0;
+    emitter_of(m)->window.was_cut_short = false;
     if (!pcf_keeps_window(m)) pcf_flush(m);
     uint32_t count = (uint32_t)w->tags.count;
     size_t holders = pcf_mark_live_wires(m);
@@ -123,15 +127,11 @@ void pcf_collect_wires(machine *m) {
     // A collection takes time in proportion to the wires and values there are, so wait as long.
     size_t work = live / 3 + count / 8 + MIN(holders, count);
     size_t least = MAX(work, MIN(MAX(live, FEWEST_WIRES), USUAL_WIRES * 2 / 3));
-    w->allowance = w->allowance_at_loop = (int64_t)MAX(least, USUAL_WIRES - MIN(live, USUAL_WIRES));
-    w->spare = w->allowance - (int64_t)least;
+    w->allowance = w->allowance_at_loop = (int64_t)MAX(least, wanted - MIN(live, wanted));
 }
 
-void pcf_collect_sooner(machine *m) {
-    wires *w = &emitter_of(m)->wires;
-    w->allowance -= w->spare;
-    w->allowance_at_loop -= w->spare;
-    w->spare = 0;
+void pcf_collect_wires(machine *m) {
+    collect(m, USUAL_WIRES);
 }
 
 void pcf_collect_before_loop(machine *m) {
@@ -139,8 +139,10 @@ void pcf_collect_before_loop(machine *m) {
     wires *w = &e->wires;
     const int64_t used = w->allowance_at_loop - w->allowance;
     w->allowance_at_loop = w->allowance;
-    if (used > w->allowance && used < USUAL_WIRES / 3 && e->words.waiting.count == 0)
-        pcf_collect_wires(m);
+    if (used <= w->allowance || used >= USUAL_WIRES / 3 || e->words.waiting.count > 0) return;
+    // Where some rows lie side by side, more will fill the backend's pipelines better.
+    const size_t width = e->window.calls.count / MAX(e->window.level_count, 1);
+    collect(m, width >= AMPLE_WIDTH / 4 && width < AMPLE_WIDTH ? WIRES_FOR_ROWS : USUAL_WIRES);
 }
 
 void pcf_clear_tags(machine *m, uint32_t field) {

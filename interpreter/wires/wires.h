@@ -43,7 +43,6 @@ typedef struct wires {
     size_t next_free;
     uint8_t *marks;            // during a collection
     int64_t allowance;         // wires to hand out before the next collection
-    int64_t spare;             // the part of that which only makes windows longer
     int64_t allowance_at_loop; // when a loop last started
 
     // Unless the mode is WORK_GATES.
@@ -56,9 +55,6 @@ void pcf_wires_start(machine *m);
 void pcf_new_wires(machine *m, pcf_bit *bits, size_t count, uint32_t tag);
 void pcf_mark(machine *m, const pcf_bit *bits, size_t count);
 void pcf_collect_wires(machine *m);
-
-// Windows need not be long for now, so fewer wires will do, and those stay in the cache.
-void pcf_collect_sooner(machine *m);
 
 // At a safe point where a loop starts. Collects now if the loop would otherwise be cut short, going
 // by the last one. The rows of a table then lie side by side in a window, and run together.
