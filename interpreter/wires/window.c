@@ -57,6 +57,7 @@ static void flush_or_widen(machine *m, size_t wanted) {
     w->most_operands = was_wide || widens ? WIDE_WINDOW_OPERANDS : WINDOW_OPERANDS;
     // Whole at once, since memory that is never touched costs nothing, and growing leaves copies.
     ARRAY_RESERVE(m, w->calls, w->most_calls);
+    ARRAY_RESERVE(m, w->leaders, WINDOW_LEVELS);
     ARRAY_RESERVE(m, w->operands, MAX(wanted, w->most_operands) + LANES); // which may spill
 }
 
@@ -91,6 +92,15 @@ uint32_t pcf_latest_tag(const machine *m, const pcf_bit *bits, size_t count) {
     return latest;
 }
 
+// Rows of a table that have fallen out of step share no batches. So a call waits a level or two for
+// one that its own gadget leads, and all that follows from it is then in step again.
+ALWAYS_INLINE uint32_t join_leader(window *w, uint32_t level, uint16_t group) {
+    uint16_t *leaders = w->leaders.items;
+    if (level == w->level_count) leaders[level] = group;
+    if (leaders[level] == group || level + 2 >= w->level_count) return level;
+    return leaders[level + 1] == group ? level + 1 : leaders[level + 2] == group ? level + 2 : level;
+}
+
 // Returns the tag of its outputs.
 ALWAYS_INLINE uint32_t list_call(machine *m, const gadget *callee, uint32_t tag, bool is_timed) {
     window *w = &emitter_of(m)->window;
@@ -106,6 +116,10 @@ ALWAYS_INLINE uint32_t list_call(machine *m, const gadget *callee, uint32_t tag,
             span += (MIN(callee->layers, MOST_TIMED_LAYERS) - 1) * LEVELS_PER_LAYER;
         else if (is_serial_level(level))
             span = 0;
+        tag += (start - level) * TAG_LEVEL;
+        level = start;
+    } else if (!is_timed) {
+        const uint32_t start = join_leader(w, level, (uint16_t)callee->group);
         tag += (start - level) * TAG_LEVEL;
         level = start;
     }

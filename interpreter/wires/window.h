@@ -58,6 +58,7 @@ typedef struct window {
     ARRAY(waiting_call) calls;
     ARRAY(pcf_bit) operands;
     ARRAY(const pcf_gadget *) groups;
+    ARRAY(uint16_t) leaders; // the group of each level's first call
     // For sorting.
     ARRAY(waiting_call) sorted;
     ARRAY(uint32_t) starts;
