@@ -51,7 +51,7 @@ struct instruction {
     };
     union {
         const uint32_t *list;
-        const struct xor_run *run;
+        struct xor_run *run;
     };
     demand demand;
     const pcf_instruction *source;

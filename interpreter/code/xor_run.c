@@ -245,7 +245,37 @@ static bool is_all_secret(const value *v) {
     return are_secret(v->bits, v->range.count - 1);
 }
 
-bool pcf_call_xor_run(machine *m, datum *places, const xor_run *run) {
+// Whether the inputs are runs of wires that do not overlap, so that their shape needs no finding.
+static bool are_apart(const machine *m, const xor_run *run, const pcf_bit *operands) {
+    enum { MOST_INPUTS = 8 }; // since each pair is compared
+    const run_register *inputs = run->inputs.items;
+    if (run->inputs.count > MOST_INPUTS || emitter_of(m)->shares_wires) return false;
+    uint32_t firsts[MOST_INPUTS];
+    for (size_t i = 0; i < run->inputs.count; operands += inputs[i++].width) {
+        firsts[i] = pcf_bit_wire(operands[0]);
+        if (inputs[i].width < LANES || firsts[i] == 0 || !is_run(m, operands, inputs[i].width))
+            return false;
+        for (size_t k = 0; k < i; k++)
+            if (firsts[i] - firsts[k] < inputs[k].width || firsts[k] - firsts[i] < inputs[i].width)
+                return false;
+    }
+    return true;
+}
+
+static void call_gadget(machine *m, xor_run *run, const pcf_bit *operands, pcf_bit *results) {
+    recipe r = {RECIPE_XOR_RUN, run->key, 2, run->input_bits, run->output_bits, build_run, run};
+    if (!are_apart(m, run, operands)) {
+        pcf_call_recipe(m, &r, operands, results);
+        return;
+    }
+    if (!run->general || run->generation != emitter_of(m)->gadgets.generation) {
+        run->general = pcf_general_gadget(m, &r);
+        run->generation = emitter_of(m)->gadgets.generation;
+    }
+    pcf_call(m, run->general, operands, results);
+}
+
+bool pcf_call_xor_run(machine *m, datum *places, xor_run *run) {
     const run_register *inputs = run->inputs.items, *outputs = run->outputs.items;
     for (size_t i = 0; i < run->inputs.count; i++)
         if (!is_all_secret(places[inputs[i].place].value)) return false;
@@ -254,8 +284,7 @@ bool pcf_call_xor_run(machine *m, datum *places, const xor_run *run) {
             *next = operands;
     for (size_t i = 0; i < run->inputs.count; next += inputs[i++].width)
         copy_number(next, number_of(places[inputs[i].place].value), 0, inputs[i].width);
-    recipe r = {RECIPE_XOR_RUN, run->key, 2, run->input_bits, run->output_bits, build_run, run};
-    pcf_call_recipe(m, &r, operands, next);
+    call_gadget(m, run, operands, next);
     for (size_t i = 0; i < run->outputs.count; next += outputs[i++].width)
         assign(m, &places[outputs[i].place], pcf_datum_of_bits(m, next, outputs[i].width));
     drop_temporaries(m, 0);

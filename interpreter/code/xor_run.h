@@ -19,6 +19,8 @@ typedef struct xor_run {
     uint32_t input_bits, output_bits;
     ARRAY(run_register) inputs, outputs;
     ARRAY(const instruction *) stores;
+    struct gadget *general; // for inputs whose bits are all different wires, or null
+    uint64_t generation;    // of the cache that has it
 } xor_run;
 
 // Gives the first instruction of each run OP_XOR_RUN.
@@ -26,7 +28,7 @@ void pcf_find_xor_runs(machine *m, code *c, const uint32_t *use_counts);
 
 // Sets the registers that are used beyond the run's own arithmetic. False, having done nothing,
 // unless every input is secret.
-bool pcf_call_xor_run(machine *m, datum *places, const xor_run *run);
+bool pcf_call_xor_run(machine *m, datum *places, xor_run *run);
 
 // Clears the registers that die in the run, after its stores.
 void pcf_end_xor_run(machine *m, datum *places, const xor_run *run);

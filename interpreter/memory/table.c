@@ -4,7 +4,6 @@
 
 #include "interpreter/memory/bytes.h"
 #include "interpreter/memory/store.h"
-#include "interpreter/wires/numbers.h"
 
 #include <string.h>
 
@@ -69,43 +68,30 @@ static bool fill_memo(machine *m, object *o, table_use *use, uint32_t index_bits
     return true;
 }
 
-// The commonest read is like the last, by one index whose bits are all secret.
-static bool repeats_plainly(const table_use *last, const table_use *use, const target *t) {
-    const subscript *s = t->subscripts;
-    const uint32_t width = bit_length((uint64_t)(s->high - s->low));
-    return t->subscript_count == 1 && last->subscript_count == 1 && last->serial == use->serial &&
-           last->version == use->version && last->generation == use->generation &&
-           last->offset == use->offset && last->demand == use->demand &&
-           last->width == use->width && last->subscripts[0].stride == s->stride &&
-           last->subscripts[0].low == s->low && last->subscripts[0].high == s->high &&
-           last->subscripts[0].secret_bits == low_mask(width) && width < s->index->range.count &&
-           are_secret(s->index->bits, width);
-}
-
-// Collects the secret bits of the index too.
-static bool update_memo(machine *m, const target *t, table_use use, table_memo *memo,
-                        pcf_bit *index) {
-    const uint32_t index_bits = pcf_describe_index(t, MAX_INDEX_BITS, &use, index);
-    return index_bits > 0 && (memcmp(&memo->use, &use, sizeof use) == 0 ||
-                              fill_memo(m, live_object(m, t->root), &use, index_bits, memo));
+static bool is_same_use(const table_use *a, const table_use *b) {
+    const size_t size = offsetof(table_use, subscripts);
+    return a->subscript_count == 1 ? memcmp(a, b, size + sizeof *a->subscripts) == 0
+                                   : memcmp(a, b, sizeof *a) == 0;
 }
 
 bool pcf_look_up(machine *m, const target *t, uint32_t width, uint64_t demand, datum *element) {
     const object *o = live_object(m, t->root);
     if (width > 64 || o->input || t->subscript_count == 0 || !uses(m, PCF_TABLE_SYNTHESIS))
         return false;
-    const table_use use = {.serial = o->serial,
-                           .version = o->version,
-                           .generation = emitter_of(m)->gadgets.generation,
-                           .offset = (uint64_t)t->offset,
-                           .demand = demand,
-                           .width = width};
+    table_use use = {.serial = o->serial,
+                     .version = o->version,
+                     .generation = emitter_of(m)->gadgets.generation,
+                     .offset = (uint64_t)t->offset,
+                     .demand = demand,
+                     .width = width};
     table_memo *memo = &store_of(m)->tables[(use.serial + (use.offset >> 6) * 5) % TABLE_MEMOS];
     pcf_bit index[MAX_INDEX_BITS];
-    const bool repeats = repeats_plainly(&memo->use, &use, t);
-    if (!repeats && !update_memo(m, t, use, memo, index)) return false;
+    const uint32_t index_bits = pcf_describe_index(t, MAX_INDEX_BITS, &use, index);
+    if (index_bits == 0 || (!is_same_use(&memo->use, &use) &&
+                            !fill_memo(m, live_object(m, t->root), &use, index_bits, memo)))
+        return false;
     value *row = new_value(m, memo->range);
-    pcf_call(m, memo->gadget, repeats ? t->subscripts[0].index->bits : index, row->bits);
+    pcf_call(m, memo->gadget, index, row->bits);
     *element = datum_of(memo->gadget->is_direct ? seal_new_wires(row) : pcf_seal(row), width);
     return true;
 }

@@ -1,5 +1,7 @@
 #include "interpreter/memory/table_index.h"
 
+#include "interpreter/wires/numbers.h"
+
 static uint32_t index_width(int64_t low, int64_t high) {
     return bit_length((uint64_t)(high - low));
 }
@@ -14,8 +16,13 @@ uint32_t pcf_describe_index(const target *t, uint32_t most, table_use *use, pcf_
         use->subscripts[k].high = s->high;
         const uint32_t width = index_width(s->low, s->high);
         const pcf_number bits = number_of(s->index);
-        uint32_t public_ones = 0, secret_bits = 0;
-        for (uint32_t i = 0; i < width; i++) {
+        uint32_t public_ones = 0, secret_bits = 0, i = 0;
+        if (width <= MIN(bits.count, most - count) && are_secret(bits.bits, width)) {
+            copy_items(index + count, bits.bits, width);
+            secret_bits = (uint32_t)low_mask(width);
+            count += i = width;
+        }
+        for (; i < width; i++) {
             const pcf_bit bit = pcf_number_bit(bits, i);
             if (pcf_bit_is_public(bit)) {
                 public_ones |= bit << i;

@@ -66,18 +66,23 @@ __attribute__((noinline)) const instruction *pcf_repeat(machine *m, datum *place
     return jump(m, places, in);
 }
 
-// With no secret condition, no path waits.
-STEP(repeat_with_counter) {
-    const edge *e = in->edges;
-    datum *counter = &places[e->parameters[0]];
-    const datum next = places[e->arguments[0]];
-    if (counter->value || next.value || is_under_secret(m) || is_alarmed(m))
-        return pcf_repeat(m, places, in);
+// Repeats a loop whose only parameter is a public counter, and sets that. False, having done
+// nothing, unless all is plain: with no secret condition, no path waits.
+ALWAYS_INLINE bool repeat_plainly(machine *m, datum *places, const instruction *repeat,
+                                  uint64_t next) {
+    datum *counter = &places[repeat->edges->parameters[0]];
+    if (counter->value || is_under_secret(m) || is_alarmed(m)) return false;
     frame *f = top_frame(m);
-    count_iteration(m, f, in);
-    start_iteration(&f->exits, in->args[1]);
-    counter->word = next.word;
-    return e->start;
+    count_iteration(m, f, repeat);
+    start_iteration(&f->exits, repeat->args[1]);
+    counter->word = next;
+    return true;
+}
+
+STEP(repeat_with_counter) {
+    const datum next = places[in->edges->arguments[0]];
+    return !next.value && repeat_plainly(m, places, in, next.word) ? in->edges->start
+                                                                   : pcf_repeat(m, places, in);
 }
 
 static bool has_only_counter(const machine *m, const instruction *repeat) {
@@ -170,13 +175,8 @@ EACH_COMPARISON(COMPARE_AND_BRANCH)
 STEP(step_and_repeat) {
     const instruction *repeat = in + 1;
     const datum a = places[in->args[0]], b = places[in->args[1]];
-    datum *counter = &places[repeat->edges->parameters[0]];
-    if (a.value || b.value || counter->value || is_under_secret(m) || is_alarmed(m))
+    if (a.value || b.value || !repeat_plainly(m, places, repeat, (a.word + b.word) & in->mask))
         return pcf_word_step(in)(m, places, in);
-    frame *f = top_frame(m);
-    count_iteration(m, f, repeat);
-    start_iteration(&f->exits, repeat->args[1]);
-    counter->word = (a.word + b.word) & in->mask;
     const instruction *test = repeat->edges->start;
     return test->step == branch_on_SLT ? branch_on_SLT(m, places, test) : test;
 }

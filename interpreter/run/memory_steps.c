@@ -74,8 +74,7 @@ static __attribute__((noinline)) const instruction *replace_piece(machine *m, da
         memcpy(o->bytes + offset, &stored.word, sizeof stored.word);
     assign_value(m, piece, stored.value);
     o->version++;
-    if (in->last_uses & 1) clear_register(m, &places[in->args[0]]);
-    if (in->last_uses & 4) clear_register(m, &places[in->args[2]]);
+    clear_operands(m, places, in);
     return in + 1;
 }
 
@@ -83,8 +82,7 @@ static __attribute__((noinline)) const instruction *
 store_piece(machine *m, datum *places, const instruction *in, object *o, uint32_t offset) {
     m->instruction = in;
     pcf_store(m, o, offset, places[in->args[2]], in->width);
-    if (in->last_uses & 1) clear_register(m, &places[in->args[0]]);
-    if (in->last_uses & 4) clear_register(m, &places[in->args[2]]);
+    clear_operands(m, places, in);
     close_scope(m, 0);
     return in + 1;
 }

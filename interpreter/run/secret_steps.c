@@ -9,10 +9,9 @@ ALWAYS_INLINE bool fits_result(const instruction *in, const value *v) {
 }
 
 ALWAYS_INLINE const instruction *finish(machine *m, datum *places, const instruction *in,
-                                        value *result) {
-    assign(m, &places[in->result], datum_of(result, in->result_width));
-    if (in->last_uses & 1) clear_register(m, &places[in->args[0]]);
-    if (in->last_uses & 2) clear_register(m, &places[in->args[1]]);
+                                        datum result) {
+    assign(m, &places[in->result], result);
+    clear_operands(m, places, in);
     close_scope(m, 0);
     return in + 1;
 }
@@ -22,7 +21,8 @@ static __attribute__((noinline)) const instruction *xor_numbers(machine *m, datu
     value *a = places[in->args[0]].value, *b = places[in->args[1]].value;
     if (!fits_result(in, a) || !fits_result(in, b)) return pcf_general_step(m, places, in);
     m->instruction = in;
-    return finish(m, places, in, pcf_exclusive_or(m, a, b, in->demand.width));
+    return finish(m, places, in,
+                  datum_of(pcf_exclusive_or(m, a, b, in->demand.width), in->result_width));
 }
 
 STEP(exclusive_or) {
@@ -39,7 +39,8 @@ static __attribute__((noinline)) const instruction *add_numbers(machine *m, datu
     m->instruction = in;
     if (!in->overwrites_operand) clear_register(m, &places[in->result]);
     const uint32_t width = in->demand.width;
-    return finish(m, places, in, pcf_sum(m, a, 1, as_either(m, b, width), 1, width));
+    value *total = pcf_sum(m, a, 1, as_either(m, b, width), 1, width);
+    return finish(m, places, in, datum_of(total, in->result_width));
 }
 
 STEP(add) {
@@ -66,11 +67,7 @@ STEP(choose_extreme) {
         value *x = as_either(m, if_set, in->width), *y = as_either(m, if_clear, in->width);
         chosen = datum_of(pcf_select_values(m, is_less, x, y, in->width), in->width);
     }
-    assign(m, &places[choice->result], chosen);
-    if (choice->last_uses & 2) clear_register(m, &places[choice->args[1]]);
-    if (choice->last_uses & 4) clear_register(m, &places[choice->args[2]]);
-    close_scope(m, 0);
-    return choice + 1;
+    return finish(m, places, choice, chosen);
 }
 
 static bool is_extreme(const instruction *in) {

@@ -7,12 +7,6 @@ const instruction *pcf_destroy_and_go_to(machine *m, value *unused, const instru
     return next;
 }
 
-ALWAYS_INLINE void clear_operands(machine *m, datum *places, const instruction *in) {
-    if (in->last_uses & 1) clear_register(m, &places[in->args[0]]);
-    if (in->last_uses & 2) clear_register(m, &places[in->args[1]]);
-    clear_registers(m, places, in->args, in->last_uses & ~3U);
-}
-
 const instruction *pcf_step_past(machine *m, datum *places, const instruction *in) {
     clear_operands(m, places, in);
     return in + 1;
@@ -34,7 +28,7 @@ const instruction *pcf_general_step(machine *m, datum *places, const instruction
 }
 
 STEP(run_xors) {
-    const xor_run *run = in->run;
+    xor_run *run = in->run;
     if (!places[in->args[0]].value) return run->first_alone(m, places, in);
     m->instruction = in;
     if (!pcf_call_xor_run(m, places, run)) return run->first_alone(m, places, in);

@@ -59,6 +59,13 @@ ALWAYS_INLINE void clear_registers(machine *m, datum *places, const uint32_t *op
         clear_register(m, &places[operands[__builtin_ctz(chosen)]]);
 }
 
+// Those that the instruction is the last to use.
+ALWAYS_INLINE void clear_operands(machine *m, datum *places, const instruction *in) {
+    if (in->last_uses & 1) clear_register(m, &places[in->args[0]]);
+    if (in->last_uses & 2) clear_register(m, &places[in->args[1]]);
+    clear_registers(m, places, in->args, in->last_uses & ~3U);
+}
+
 ALWAYS_INLINE int64_t signed_word(const instruction *in, uint64_t word) {
     return (int64_t)(word << in->spare_bits) >> in->spare_bits;
 }

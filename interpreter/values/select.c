@@ -20,10 +20,12 @@ static uint32_t significant_width(const value *a, const value *b, uint32_t width
     return MIN(count, width);
 }
 
-static const comparison *recent_less(const machine *m, const value *x, const value *y) {
+ALWAYS_INLINE const comparison *recent_less(const machine *m, const value *x, const value *y) {
     const comparison *recent = pool_of(m)->sharing.comparisons;
-    for (const comparison *c = recent; c < recent + RECENT_COMPARISONS && uses(m, PCF_SHARING); c++)
-        if (c->compared[0] && same_value(c->compared[0], x) && same_value(c->compared[1], y))
+    if (!uses(m, PCF_SHARING)) return NULL;
+    for (const comparison *c = recent; c < recent + RECENT_COMPARISONS; c++)
+        if (c->first_bit == x->bits[0] && c->compared[0] && same_value(c->compared[0], x) &&
+            same_value(c->compared[1], y))
             return c;
     return NULL;
 }
@@ -49,6 +51,7 @@ pcf_bit pcf_less(machine *m, datum a, datum b, bool is_signed, uint32_t width) {
              ->sharing.comparisons[pool_of(m)->sharing.next_comparison++ % RECENT_COMPARISONS];
     c->is_less = is_less;
     c->width = width;
+    c->first_bit = x->bits[0];
     assign_value(m, &c->given[0], a.value);
     assign_value(m, &c->given[1], b.value);
     assign_value(m, &c->compared[0], x);

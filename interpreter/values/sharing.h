@@ -10,6 +10,7 @@ enum { RECENT_COMPARISONS = 4, RECENT_SELECTS = 64, RECENT_DIVISIONS = 4 };
 typedef struct comparison {
     pcf_bit is_less;
     uint32_t width;
+    pcf_bit first_bit;  // of the first compared, which rules most searches out
     value *given[2];    // as the registers held them; null if public
     value *compared[2]; // at the comparison's signedness
 } comparison;

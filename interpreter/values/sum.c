@@ -159,18 +159,24 @@ static bool add_by_ripple(machine *m, const leaves *all, pcf_bit *bits) {
     return true;
 }
 
+// `old` is what `v` held before its bits took that place.
+static inline void finish_reducing(machine *m, value *v, const term old[2]) {
+    pcf_seal(v);
+    release(m, old[0].value);
+    release(m, old[1].value);
+}
+
 static void reduce_leaves(machine *m, value *v, const leaves *all) {
-    sum old = *sum_of(v); // the bits are about to take its place
+    const sum old = *sum_of(v);
     if (all->width > 0 && !add_by_ripple(m, all, v->bits)) {
         columns c = count_columns(m, all, all->width);
         fill_columns(m, all, &c);
         add_columns(m, &c, RECIPE_COLUMN_SUM, v->bits);
     }
-    pcf_seal(v);
-    release(m, old.terms[0].value);
-    release(m, old.terms[1].value);
+    finish_reducing(m, v, old.terms);
 }
 
+// These need no search for their leaves.
 static bool is_sum_of_two_numbers(const sum *s) {
     return s->terms[1].value && s->terms[0].scale == 1 && magnitude(s->terms[1].scale) == 1 &&
            s->terms[0].value->kind == VALUE_BITS && s->terms[1].value->kind == VALUE_BITS;
@@ -179,13 +185,11 @@ static bool is_sum_of_two_numbers(const sum *s) {
 void pcf_sum_reduce(machine *m, value *v) {
     uint32_t charged = charge_to(m, sum_of(v)->site);
     if (is_sum_of_two_numbers(sum_of(v))) {
-        value *a = sum_of(v)->terms[0].value, *b = sum_of(v)->terms[1].value;
-        const bool subtracts = sum_of(v)->terms[1].scale < 0;
-        pcf_add_bits(m, number_of(a), number_of(b), subtracts, subtracts, range_width(v->range),
-                     v->bits);
-        pcf_seal(v);
-        release(m, a);
-        release(m, b);
+        const sum old = *sum_of(v);
+        const bool subtracts = old.terms[1].scale < 0;
+        pcf_add_bits(m, number_of(old.terms[0].value), number_of(old.terms[1].value), subtracts,
+                     subtracts, range_width(v->range), v->bits);
+        finish_reducing(m, v, old.terms);
     } else if (sum_of(v)->words == 0 || !pcf_reduce_by_shares(m, v)) {
         leaves all = pcf_leaves_of(m, v, false);
         reduce_leaves(m, v, &all);

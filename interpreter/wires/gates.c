@@ -81,7 +81,8 @@ bool pcf_swap_bits(machine *m, pcf_bit condition, pcf_number if_set, pcf_number 
     return call_whole_row(m, ROW_SWAP, if_set, if_clear, condition, count, out);
 }
 
-bool pcf_xor_bits(machine *m, pcf_number a, pcf_number b, uint32_t count, pcf_bit *out) {
+static __attribute__((noinline)) bool xor_any_rows(machine *m, pcf_number a, pcf_number b,
+                                                   uint32_t count, pcf_bit *out) {
     if (!pcf_bit_is_public(b.bits[0]) && call_whole_row(m, ROW_XOR, a, b, 0, count, out))
         return true;
     row r;
@@ -101,6 +102,12 @@ bool pcf_xor_bits(machine *m, pcf_number a, pcf_number b, uint32_t count, pcf_bi
     }
     finish_row(m, &r, 0, out);
     return false;
+}
+
+bool pcf_xor_bits(machine *m, pcf_number a, pcf_number b, uint32_t count, pcf_bit *out) {
+    enum { BYTE = 8 }; // which ciphers XOR most, and for which the loops fold
+    return (count == BYTE && call_on_runs(m, row_gadget(m, ROW_XOR, BYTE), a, b, BYTE, 0, out)) ||
+           xor_any_rows(m, a, b, count, out);
 }
 
 void pcf_and_each(machine *m, pcf_number a, pcf_number b, pcf_bit invert, uint32_t count,

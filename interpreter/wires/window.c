@@ -98,7 +98,9 @@ ALWAYS_INLINE uint32_t join_leader(window *w, uint32_t level, uint16_t group) {
     uint16_t *leaders = w->leaders.items;
     if (level == w->level_count) leaders[level] = group;
     if (leaders[level] == group || level + 2 >= w->level_count) return level;
-    return leaders[level + 1] == group ? level + 1 : leaders[level + 2] == group ? level + 2 : level;
+    return leaders[level + 1] == group   ? level + 1
+           : leaders[level + 2] == group ? level + 2
+                                         : level;
 }
 
 // Returns the tag of its outputs.
@@ -226,25 +228,28 @@ void pcf_finish_call(machine *m, gadget *callee, pcf_bit *results) {
     pcf_finish_tagged_call(m, callee, highest_tag(m, inputs, callee->input_count), results);
 }
 
+// As highest_tag. A run has only one.
+ALWAYS_INLINE uint32_t tag_of_row(const machine *m, const pcf_bit *bits, size_t count) {
+    return count >= LANES && is_run(m, bits, count) ? highest_tag(m, bits, 1)
+                                                    : highest_tag(m, bits, count);
+}
+
 void pcf_finish_row_call(machine *m, gadget *callee, pcf_bit *results) {
-    enum { LEAST_RUN = 16 }; // below which it is as quick to read every tag
+    enum { LONG_ROW = 16 }; // below which it is as quick to read every tag
     const pcf_bit *inputs =
         emitter_of(m)->window.operands.items + emitter_of(m)->window.operands.count;
     const size_t length = callee->row_length, count = callee->input_count;
-    size_t skipped = 0;
+    size_t done = 0;
     uint32_t tag = 0;
-    for (; length >= LEAST_RUN && skipped + length <= count && is_run(m, inputs + skipped, length);
-         skipped += length)
-        tag = MAX(tag, highest_tag(m, inputs + skipped, 1));
-    const uint32_t rest = highest_tag(m, inputs + skipped, count - skipped);
+    for (; length >= LONG_ROW && done + length <= count; done += length) {
+        const uint32_t of_row = tag_of_row(m, inputs + done, length);
+        tag = MAX(tag, of_row);
+    }
+    const uint32_t rest = highest_tag(m, inputs + done, count - done);
     pcf_finish_tagged_call(m, callee, MAX(tag, rest), results);
 }
 
 void pcf_call(machine *m, gadget *callee, const pcf_bit *inputs, pcf_bit *results) {
-    const size_t count = callee->input_count;
-    copy_items(begin_call(m, callee), inputs, count);
-    if (count >= LANES && is_run(m, inputs, count))
-        pcf_finish_tagged_call(m, callee, highest_tag(m, inputs, 1), results);
-    else
-        pcf_finish_call(m, callee, results);
+    copy_items(begin_call(m, callee), inputs, callee->input_count);
+    pcf_finish_tagged_call(m, callee, tag_of_row(m, inputs, callee->input_count), results);
 }
