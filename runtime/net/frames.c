@@ -10,6 +10,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 #ifdef PCF_XXHASH_DISPATCHES
+#include <immintrin.h>
 #include <xxh_x86dispatch.h> // gives the same calls the widest vectors, and thrice the speed
 #endif
 
@@ -43,9 +44,21 @@ static uint64_t first_seed(uint32_t timeout_ms) {
     return (uint64_t)timeout_ms << 32;
 }
 
+#ifdef PCF_XXHASH_DISPATCHES
+// xxHash 0.8.1 leaves them in use, which halves the speed of the SSE code that follows.
+__attribute__((target("avx"))) static void clear_wide_registers(void) {
+    _mm256_zeroupper();
+}
+#endif
+
 static uint32_t next_checksum(const pcf_frames *frames, uint64_t *seed, const uint8_t *data,
                               size_t size) {
-    return frames->has_checksums ? (uint32_t)XXH3_64bits_withSeed(data, size, (*seed)++) : 0;
+    if (!frames->has_checksums) return 0;
+    const uint32_t checksum = (uint32_t)XXH3_64bits_withSeed(data, size, (*seed)++);
+#ifdef PCF_XXHASH_DISPATCHES
+    if (__builtin_cpu_supports("avx")) clear_wide_registers();
+#endif
+    return checksum;
 }
 
 static void start(pcf_frames *frames, const void *head, const uint8_t *data, size_t size) {
