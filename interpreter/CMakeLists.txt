@@ -16,7 +16,8 @@ add_library(pcf_interpreter STATIC
     memory/access.c memory/allocations.c memory/bytes.c memory/exposure.c memory/fusion.c
     memory/journal.c memory/objects.c memory/owned_table.c memory/pointer.c memory/pointer_choice.c
     memory/pointer_numbers.c memory/pointer_steps.c memory/reach.c memory/region.c memory/table.c
-    memory/table_index.c memory/target.c memory/tenants.c
+    memory/table_index.c memory/target.c memory/tenants.c memory/guards.c
+    memory/vacancy.c
     io/binding.c io/clients.c io/images.c io/inputs.c io/layout.c io/outputs.c io/parcel_bits.c
     io/random.c io/random_stock.c io/readahead.c io/state.c io/tags.c io/verdict.c
     rows/clear_run.c rows/comparison.c rows/formula.c rows/join.c rows/public_order.c

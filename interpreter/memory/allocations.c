@@ -69,7 +69,7 @@ static pcf_bit is_invalid(machine *m, target *t) {
     return or_gate(m, pcf_confine(m, t, 0, 0, 0), pcf_bit_on_path(m, freed_bit(o)));
 }
 
-// The allocations that a pointer may be, after the faults of freeing anything else but null.
+// The allocations and nulls that a pointer may be, after the faults of freeing anything else.
 static const pointer *allocations_at(machine *m, datum address) {
     value *v = pcf_rooted_targets(m, address);
     pointer *p = pointer_of(v);
@@ -80,10 +80,11 @@ static const pointer *allocations_at(machine *m, datum address) {
         pcf_bit own = t->guard == 0 ? 1 : is_invalid(m, t);
         if (own == 1 && v->is_public) fault_publicly(m, t);
         faults = pcf_xor(m, faults, pcf_and(m, t->guard, own));
-        if (own != 1 && t->root != store_of(m)->nowhere) p->targets[kept++] = *t;
+        if (own != 1) p->targets[kept++] = *t;
     }
     p->target_count = kept;
-    FOR_TARGETS(t, p) pcf_note_free(m, live_object(m, t->root));
+    FOR_TARGETS(t, p)
+    if (t->root != store_of(m)->nowhere) pcf_note_free(m, live_object(m, t->root));
     pcf_add_fault(m, or_gate(m, faults, p->strayed));
     return pointer_of(pcf_seal_pointer(v));
 }
@@ -105,19 +106,24 @@ static datum copy_of(machine *m, const pointer *p, const object *o, uint64_t siz
     uint64_t capacity = o && size > o->size ? MIN(2 * (uint64_t)o->size, PCF_MAX_OBJECT_BYTES) : 0;
     datum moved = pcf_allocate_object(m, OBJECT_HEAP, size, MAX(size, capacity), location);
     if (!moved.value) return moved;
-    object *copy = live_object(m, moved.value);
-    copy->is_resized = is_under_secret(m);
-    FOR_TARGETS(t, p) {
-        object *from = live_object(m, t->root);
-        pcf_move_if(m, copy, storage_of(m, from), MIN(copy->size, from->size), t->guard);
-    }
+    FOR_TARGETS(t, p) pcf_inherit(m, live_object(m, moved.value), t, (uint32_t)size);
     return moved;
 }
 
-static datum tenant_after(machine *m, listed_object old, uint64_t size, uint32_t location) {
+static datum tenant_after(machine *m, const pointer *p, datum address, uint64_t size,
+                          uint32_t location) {
     datum moved = pcf_allocate_object(m, OBJECT_HEAP, size, 0, location);
-    if (moved.value) pcf_move_in(m, live_object(m, moved.value), old);
+    if (moved.value) pcf_move_in(m, listing_of(live_object(m, moved.value)), p, address);
     return moved;
+}
+
+// Whether it may be a tenant already, or an allocation that another path will go on using.
+static bool needs_tenant(const machine *m, const pointer *p) {
+    FOR_TARGETS(t, p) {
+        const object *o = live_object(m, t->root);
+        if (o && (o->storage || is_watched(m, o))) return true;
+    }
+    return false;
 }
 
 datum pcf_reallocate(machine *m, datum address, uint64_t size, uint32_t location) {
@@ -131,9 +137,8 @@ datum pcf_reallocate(machine *m, datum address, uint64_t size, uint32_t location
         pcf_renew_object(m, o, (uint32_t)size, location);
         return address_of(o);
     }
-    bool shares = o && is_under_secret(m) && (o->storage || (is_step && o->is_resized));
-    datum moved =
-        shares ? tenant_after(m, listing_of(o), size, location) : copy_of(m, p, o, size, location);
+    datum moved = needs_tenant(m, p) ? tenant_after(m, p, address, size, location)
+                                     : copy_of(m, p, o, size, location);
     if (moved.value) free_allocations(m, p);
     return moved;
 }

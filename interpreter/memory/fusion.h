@@ -7,7 +7,9 @@
 // Makes one of equal allocations that may have been freed, and that only this pointer leads to.
 void pcf_fuse_allocations(machine *m, pointer *p);
 
-// The same for the tenants of one storage alone. That moves no bytes, and has no safe points.
-void pcf_fuse_tenants(machine *m, pointer *p);
+// The same for the tenants of one storage alone, to which other secret pointers may lead as well.
+// That moves no bytes, and has no safe points. It changes those pointers, so no copy of any
+// pointer's targets may be in use.
+void pcf_fuse_tenants(machine *m, datum d);
 
 #endif

@@ -142,16 +142,24 @@ void pcf_drop_page(machine *m, object *o, uint32_t page) {
     o->pages[page] = NULL;
 }
 
-void pcf_end_object(machine *m, object *o) {
-    if (o->input) store_of(m)->end_input(m, o);
+void pcf_drop_pages(machine *m, object *o) {
     for (uint32_t page = 0; o->pages && page < page_count(o); page++) pcf_drop_page(m, o, page);
     pcf_deallocate(m, (void *)o->pages);
+    o->pages = NULL;
+}
+
+void pcf_end_object(machine *m, object *o) {
+    if (o->input) store_of(m)->end_input(m, o);
+    pcf_drop_pages(m, o);
     pcf_deallocate(m, o->bytes);
     pcf_deallocate(m, o->exposed_members.items);
     release(m, o->root);
     release(m, o->freed);
     release(m, o->storage);
     release(m, o->length);
+    release(m, o->made);
+    release(m, o->vacancy);
+    pcf_deallocate(m, (void *)o->referrers.items);
     *ARRAY_ADD(m, store_of(m)->ended) = object_number(o->address);
     *o = (object){.generation = (uint8_t)(o->generation + 1)};
 }

@@ -26,6 +26,12 @@ typedef struct page_source {
     uint32_t period;      // after which the places of its secret bits repeat
 } page_source;
 
+// An object that may since have ended.
+typedef struct listed_object {
+    uint64_t serial;
+    uint32_t number;
+} listed_object;
+
 typedef struct object {
     uint64_t address; // 0 once it has ended
     uint8_t *bytes;   // padded to whole granules
@@ -34,7 +40,6 @@ typedef struct object {
     uint32_t capacity;     // that it can grow to
     uint8_t kind, generation;
     bool is_retired;
-    bool is_resized;                 // realloc made it under a secret condition
     bool is_lent;                    // to a hosted function, by the machine that called it
     bool is_exposed;                 // the program has read its address as a number
     bool is_mixed;                   // and has combined that with another object's
@@ -51,15 +56,15 @@ typedef struct object {
     page_source *input; // null unless its pages are fetched
     const char *name;   // or null
     uint32_t location;  // of the instruction that made it, or PCF_NONE
-    value *storage;     // its root, if this is a tenant: see tenants.h
-    value *length;      // a secret, at most `size`, if it stands for several tenants; or null
-} object;
 
-// An object that may since have ended.
-typedef struct listed_object {
-    uint64_t serial;
-    uint32_t number;
-} listed_object;
+    // See tenants.h.
+    value *storage;           // its root, if this is a tenant
+    value *length;            // a secret, at most `size`, if it stands for several tenants; or null
+    value *made;              // a flag for the paths on which the tenant was made
+    ARRAY(value *) referrers; // some of the secret pointers that lead to it, which it does not own
+    value *vacancy;           // of a storage: the root of that pointer's object, or null
+    listed_object heir;       // the storage that last took over its bytes on some path
+} object;
 
 static inline uint32_t object_number(uint64_t address) {
     return (uint32_t)(address >> 32) % PCF_MAX_OBJECTS;
@@ -128,6 +133,7 @@ void pcf_retire_object(machine *m, object *o);
 void pcf_release_stack(machine *m, size_t mark, uint64_t since);
 
 void pcf_drop_page(machine *m, object *o, uint32_t page);
+void pcf_drop_pages(machine *m, object *o);
 
 // Gives back what the objects hold outside the heap.
 void pcf_memory_end(machine *m);

@@ -1,7 +1,7 @@
 // Takes any 64 bits apart into targets, and puts a pointer together from them.
 #include "interpreter/memory/pointer.h"
 
-#include "interpreter/values/pool.h"
+#include "interpreter/memory/store.h"
 
 value *pcf_new_pointer(machine *m, size_t capacity) {
     value *v = scratch_value(m, sizeof(pointer) + capacity * sizeof(target));
@@ -48,6 +48,29 @@ value *pcf_seal_pointer(value *v) {
     return v;
 }
 
+static object *tenant_at(const machine *m, const target *t) {
+    object *o = t->root ? live_object(m, t->root) : NULL;
+    return o && o->storage ? o : NULL;
+}
+
+void pcf_list_referrer(machine *m, value *v) {
+    FOR_TARGETS(t, pointer_of(v)) {
+        object *o = tenant_at(m, t);
+        if (o && o->referrers.count < MOST_REFERRERS &&
+            (o->referrers.count == 0 || o->referrers.items[o->referrers.count - 1] != v))
+            *ARRAY_ADD(m, o->referrers) = v;
+    }
+}
+
+void pcf_unlist_referrer(machine *m, const value *v) {
+    FOR_TARGETS(t, pointer_of(v)) {
+        object *o = tenant_at(m, t);
+        for (size_t i = 0; o && i < o->referrers.count; i++)
+            if (o->referrers.items[i] == v)
+                o->referrers.items[i] = o->referrers.items[--o->referrers.count];
+    }
+}
+
 datum pcf_finish_pointer(machine *m, value *v) {
     pointer *p = pointer_of(v);
     target *t = p->targets;
@@ -58,11 +81,13 @@ datum pcf_finish_pointer(machine *m, value *v) {
             t->offset == (int64_t)t->offset)
             return (datum){address_of_target(t), pcf_confined_region(m, t->root, t->confines)};
     }
+    if (has_tenants(m)) pcf_list_referrer(m, v);
     return value_datum(pcf_seal_pointer(v));
 }
 
 void pcf_pointer_release(machine *m, value *v) {
     const pointer *p = pointer_of(v);
+    if (has_tenants(m)) pcf_unlist_referrer(m, v);
     release(m, p->number);
     FOR_TARGETS(t, p) {
         release(m, t->root);

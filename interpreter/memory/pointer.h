@@ -39,6 +39,12 @@ value *pcf_seal_pointer(value *v);
 // The same, but gives a word if one will do.
 datum pcf_finish_pointer(machine *m, value *v);
 
+// A finished pointer is listed by each tenant that it leads to and that has room, so that fusion
+// can find it. Whatever changes its roots must take it off those lists first.
+enum { MOST_REFERRERS = 32 };
+void pcf_list_referrer(machine *m, value *v);
+void pcf_unlist_referrer(machine *m, const value *v);
+
 void pcf_pointer_release(machine *m, value *v);
 void pcf_pointer_mark(machine *m, const value *v);
 

@@ -42,10 +42,19 @@ static bool are_in_step(part a, part b) {
            (a.start - b.start) % stride == 0;
 }
 
-static bool can_combine(const target *a, const target *b) {
-    return a->root == b->root && a->confines.member_size == b->confines.member_size &&
+static bool have_same_shape(const target *a, const target *b) {
+    return a->confines.member_size == b->confines.member_size &&
            a->confines.row_size == b->confines.row_size &&
            a->confines.row_phase == b->confines.row_phase;
+}
+
+static bool can_combine(const target *a, const target *b) {
+    return a->root == b->root && have_same_shape(a, b);
+}
+
+bool pcf_are_alike(const target *a, const target *b) {
+    return have_same_shape(a, b) &&
+           MAX(a->subscript_count, b->subscript_count) <= MAX_SUBSCRIPTS / 2;
 }
 
 static bool holds_for_parts(bool holds(part, part), const target *a, const target *b) {
@@ -94,8 +103,7 @@ static bool has_room(const target *a, const target *b) {
     return outer + inner <= MAX_SUBSCRIPTS;
 }
 
-// Makes `into` stand for `t` as well.
-static void combine_targets(machine *m, target *into, const target *t) {
+void pcf_combine_targets(machine *m, target *into, const target *t) {
     target both = {.root = t->root, .confines = t->confines};
     int128 member_start = choose_part(m, t->guard, outer_part(t), outer_part(into), &both);
     both.confines.member_start = (int64_t)member_start;
@@ -103,7 +111,7 @@ static void combine_targets(machine *m, target *into, const target *t) {
     both.outer_count = both.subscript_count;
     both.offset = member_start + choose_part(m, t->guard, inner_part(t), inner_part(into), &both);
     both.is_chosen_in_member = into->is_chosen_in_member || t->is_chosen_in_member;
-    both.guard = pcf_xor(m, into->guard, t->guard);
+    both.guard = pcf_guard_xor(m, into->guard, t->guard);
     *into = both;
 }
 
@@ -126,7 +134,7 @@ static void absorb_target(machine *m, value *v, target t) {
     size_t neighbours = 0;
     FOR_TARGETS(other, p) {
         if (holds_for_parts(have_same_strides, other, &t)) {
-            combine_targets(m, other, &t);
+            pcf_combine_targets(m, other, &t);
             return;
         }
         neighbours += is_neighbour(other, &t);
@@ -137,7 +145,7 @@ static void absorb_target(machine *m, value *v, target t) {
     FOR_TARGETS(other, p) {
         if (is_neighbour(other, &t) &&
             (neighbours >= MAX_APART || holds_for_parts(are_in_step, other, &t)))
-            combine_targets(m, &t, other);
+            pcf_combine_targets(m, &t, other);
         else
             p->targets[kept++] = *other;
     }
@@ -145,16 +153,13 @@ static void absorb_target(machine *m, value *v, target t) {
     add_target(v, t);
 }
 
-// The pointer that a loop's exits gather is not accessed meanwhile, so it is fused here.
-static const pointer *arm_of(machine *m, datum d) {
-    if (!is_word(d) && is_pointer(d)) pcf_fuse_tenants(m, pointer_of(d.value));
-    return pointer_of(pcf_targets(m, d));
-}
-
 datum pcf_pointer_select(machine *m, pcf_bit condition, datum if_set, datum if_clear) {
     if (same_datum(if_set, if_clear)) return if_set;
-    const pointer *arms[] = {arm_of(m, if_set), NULL};
-    arms[1] = arm_of(m, if_clear);
+    // The pointer that a loop's exits gather is not accessed meanwhile, so it is fused here.
+    pcf_fuse_tenants(m, if_set);
+    pcf_fuse_tenants(m, if_clear);
+    const pointer *arms[] = {pointer_of(pcf_targets(m, if_set)), NULL};
+    arms[1] = pointer_of(pcf_targets(m, if_clear));
     value *chosen = pcf_new_pointer(m, arms[0]->target_count + arms[1]->target_count);
     pcf_select_bits(m, condition, repeated(&arms[0]->strayed), repeated(&arms[1]->strayed), 1,
                     &pointer_of(chosen)->strayed);
@@ -164,7 +169,7 @@ datum pcf_pointer_select(machine *m, pcf_bit condition, datum if_set, datum if_c
     for (pcf_bit arm = 0; arm < 2; arm++) {
         FOR_TARGETS(t, arms[arm]) {
             target guarded = *t;
-            guarded.guard = pcf_and(m, t->guard, condition ^ arm);
+            guarded.guard = pcf_guard_and(m, t->guard, condition ^ arm);
             if (guarded.guard != 0) absorb_target(m, chosen, guarded);
         }
     }

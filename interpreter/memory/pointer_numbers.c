@@ -26,10 +26,11 @@ static value *target_number(machine *m, const target *t, uint64_t origin) {
     return pcf_exclusive_or(m, pcf_integer(m, (int64_t)(start >> 32 << 32)), low, 64);
 }
 
-static value *number_from(machine *m, const pointer *p, uint64_t origin) {
+// With `is_offset`, each target counts from the start of its own object.
+static value *number_from(machine *m, const pointer *p, bool is_offset) {
     value *number = NULL;
     FOR_TARGETS(t, p) {
-        value *own = target_number(m, t, origin);
+        value *own = target_number(m, t, is_offset ? origin_of_target(t) : 0);
         number = number ? pcf_select_values(m, t->guard, own, number, 64) : own;
     }
     return number;
@@ -40,7 +41,7 @@ static datum hidden_number(machine *m, datum d) {
     if (!is_pointer(d)) return d;
     if (is_word(d)) return word_datum(d.word);
     pointer *p = pointer_of(d.value);
-    if (!p->number) p->number = retain(reduce(m, number_from(m, p, 0)));
+    if (!p->number) p->number = retain(reduce(m, number_from(m, p, false)));
     return datum_of(p->number, 64);
 }
 
@@ -56,6 +57,15 @@ static const value *common_root(const pointer *a, const pointer *b) {
     FOR_TARGETS(t, a) if (t->root != root) return NULL;
     FOR_TARGETS(t, b) if (t->root != root) return NULL;
     return root;
+}
+
+// Whether both are in the same object, whichever that is.
+static bool are_in_step(const pointer *a, const pointer *b) {
+    if (a->target_count != b->target_count) return false;
+    for (size_t i = 0; i < a->target_count; i++)
+        if (a->targets[i].root != b->targets[i].root || a->targets[i].guard != b->targets[i].guard)
+            return false;
+    return true;
 }
 
 // Comparisons
@@ -84,10 +94,8 @@ pcf_bit pcf_pointer_equal(machine *m, datum a, datum b) {
         return is_equal;
     }
     const value *root = common_root(p, pointer_of(b.value));
-    uint64_t origin = root ? region_of(root)->origin : 0;
-    datum x = root ? datum_of(number_from(m, p, origin), 64) : hidden_number(m, a);
-    datum y =
-        root ? datum_of(number_from(m, pointer_of(b.value), origin), 64) : hidden_number(m, b);
+    datum x = root ? datum_of(number_from(m, p, true), 64) : hidden_number(m, a);
+    datum y = root ? datum_of(number_from(m, pointer_of(b.value), true), 64) : hidden_number(m, b);
     return pcf_equal(m, x, y, 64);
 }
 
@@ -107,8 +115,8 @@ pcf_bit pcf_pointer_less(machine *m, datum a, datum b, bool is_signed) {
     const pointer *p = pointer_of(pcf_targets(m, a)), *q = pointer_of(pcf_targets(m, b));
     const value *root = common_root(p, q);
     if (root && root != store_of(m)->nowhere) {
-        value *x = number_from(m, p, region_of(root)->origin);
-        value *y = number_from(m, q, region_of(root)->origin);
+        value *x = number_from(m, p, true);
+        value *y = number_from(m, q, true);
         if (is_near(x->range) && is_near(y->range))
             return pcf_less(m, datum_of(x, 64), datum_of(y, 64), true, 64);
     } else {
@@ -212,14 +220,14 @@ bool pcf_pointer_arithmetic(machine *m, pcf_opcode opcode, datum a, datum b, dat
     }
     if (is_pointer(b)) {
         const pointer *q = pointer_of(pcf_targets(m, b));
-        const value *root = common_root(p, q);
-        if (!root) {
+        const bool is_one_object = common_root(p, q) || are_in_step(p, q);
+        if (!is_one_object) {
             mix_objects(m, p);
             mix_objects(m, q);
         }
-        if (!root || opcode != PCF_OP_SUB) return false;
-        value *x = number_from(m, p, region_of(root)->origin);
-        value *y = number_from(m, q, region_of(root)->origin);
+        if (!is_one_object || opcode != PCF_OP_SUB) return false;
+        value *x = number_from(m, p, true);
+        value *y = number_from(m, q, true);
         *result = datum_of(pcf_sum(m, x, 1, y, -1, 64), 64);
         return true;
     }

@@ -25,6 +25,10 @@ value *pcf_confined_region(machine *m, value *root, confines within) {
     return v;
 }
 
+value *pcf_dangling_root(machine *m) {
+    return pcf_root_region(m, pcf_object_address(0, 1), UINT64_MAX, true);
+}
+
 void pcf_region_release(machine *m, value *v) {
     if (region_of(v)->root != v) release(m, region_of(v)->root);
 }

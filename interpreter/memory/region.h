@@ -52,9 +52,10 @@ static inline range pointer_range(void) {
     return range_of_width(2 * PCF_MAX_WIDTH, true);
 }
 
-// These two return temporaries.
+// These return temporaries.
 value *pcf_root_region(machine *m, uint64_t origin, uint64_t serial, bool is_on_heap);
 value *pcf_confined_region(machine *m, value *root, confines within);
+value *pcf_dangling_root(machine *m); // of no object, as if that had been freed
 
 void pcf_region_release(machine *m, value *v);
 

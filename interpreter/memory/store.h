@@ -2,6 +2,7 @@
 #ifndef PCF_INTERPRETER_MEMORY_STORE_H
 #define PCF_INTERPRETER_MEMORY_STORE_H
 
+#include "interpreter/memory/guards.h"
 #include "interpreter/memory/journal.h"
 #include "interpreter/memory/owned_table.h"
 #include "interpreter/memory/table.h"
@@ -18,13 +19,17 @@ typedef struct store {
     value *nowhere;               // the root of pointers into no object
     uint64_t serial, choices;
     bool is_guest; // of a hosted function, where what is lent keeps its lender's addresses
-    bool has_exposed_members, has_tenants;
+    bool has_exposed_members;
     bool has_shown_addresses; // so the results may depend on where objects lie
 
     ARRAY(journal *) journals; // of the waiting paths, by arrival
     uint64_t time;             // rises at each arrival
     table_memo tables[TABLE_MEMOS];
     recent_reads recent_reads;
+
+    value
+        *dangling; // the root of pointers to tenants that fusion has ended; null before any tenant
+    recent_guards recent_guards;
 
     // Only a secret pointer is kept within its member or row. To find such a fault, the trace must
     // treat as secret the instructions at which the run before it had one.
@@ -77,6 +82,10 @@ static inline object *plainly_reached(const machine *m, datum address, uint32_t 
 // Whether a waiting path can see the object, and must not see it change.
 static inline bool is_watched(const machine *m, const object *o) {
     return o->born < checks_of(m)->conditions.newest_arrival;
+}
+
+static inline bool has_tenants(const machine *m) {
+    return store_of(m)->dangling != NULL;
 }
 
 static inline void note_confinement(machine *m) {

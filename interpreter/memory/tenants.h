@@ -1,22 +1,26 @@
-// An array that realloc resizes again and again under a secret condition is not copied. Each size
-// is a tenant: an object with its own address, size and end, but with no bytes. Those are in a
-// storage that the tenants share, and that no pointer of the program leads to. On any path at most
-// one of them is alive, and the storage is zero past its end.
+// An array that realloc resizes under a secret condition is not copied. Each size is a tenant: an
+// object with its own address, size and end, but with no bytes. Those are in a storage that the
+// tenants share, and that no pointer of the program leads to. On any path at most one of them is
+// alive, and the storage is zero past its end.
 //
 // A tenant always has a `freed` flag, so whatever is not ready for one leaves it alone.
 #ifndef PCF_INTERPRETER_MEMORY_TENANTS_H
 #define PCF_INTERPRETER_MEMORY_TENANTS_H
 
+#include "interpreter/memory/pointer.h"
 #include "interpreter/memory/store.h"
-#include "interpreter/memory/target.h"
 
 // The object that has the bytes of `o`.
 static inline object *storage_of(const machine *m, object *o) {
     return o->storage ? live_object(m, o->storage) : o;
 }
 
-// Gives a new object of no capacity the bytes of `old`, which the running path must then free.
-void pcf_move_in(machine *m, object *tenant, listed_object old);
+// Gives `to` up to `size` bytes of the allocation at `t`, if that is chosen and is not null.
+void pcf_inherit(machine *m, object *to, const target *t, uint32_t size);
+
+// Gives a new object of no capacity the bytes at `old`, which the running path must then free.
+// Those are the valid targets of `address`.
+void pcf_move_in(machine *m, listed_object tenant, const pointer *old, datum address);
 
 // Gives a tenant that is certainly alive its own bytes. No path may be waiting.
 void pcf_move_out(machine *m, object *o);

@@ -20,6 +20,7 @@ static size_t mark_roots(machine *m) {
     pcf_sharing_mark(m);
     pcf_conditions_mark(m);
     pcf_faults_mark(m);
+    pcf_guards_mark(m);
     pcf_random_stock_mark(m);
     pcf_paths_mark(m);
     pcf_dots_mark(m); // last

@@ -6,6 +6,11 @@ from running import ProgramTest
 
 READ = "PCF_TO_BOTH uint8_t f(PCF_ALICE const uint8_t t[%d], PCF_BOB %s k) { %s }"
 MEMORY = "--max-memory=24"
+GROWING = (
+    "PCF_TO_BOTH int f(PCF_PUBLIC int n, OWNER const int x[n], PCF_PUBLIC int k) {"
+    "  int *p = %s, *q = p, s = 0; for (int i = 0; i < n; i++) { %s } return s + %s; }"
+)
+GROW = "p = realloc(p, (i + 1) * sizeof *p);"
 
 
 class Costs(ProgramTest):
@@ -121,6 +126,66 @@ class Costs(ProgramTest):
             x = [*range(1, 4001), 0, *[1] * 999]
             outputs = self.outputs("--sim", "--max-memory=64", n=5000, x=x, k=3999)
             self.assertEqual(outputs, {"return": sum(range(4001)) + 4000})
+
+    def test_an_array_that_grows_when_a_secret_says_so_costs_the_same_for_each_item(self):
+        fill = f"{GROW} p[i] = x[i];"
+        large = "p = realloc(p, (n + i) * sizeof *p);"
+        for start, body, result in (
+            ("NULL", f"if (x[i] & 1) {{ {fill} }}", "p[k]"),
+            ("NULL", f"if (x[i] & 2) continue; s++; if (x[i] & 4) continue; {fill}", "p[k]"),
+            ("NULL", f"if (x[i] & 1) {{ {fill} }} else if (x[i] & 2) {{ s++; {GROW} }}", "p[k]"),
+            ("NULL", f"{fill} if (x[i] & 1) p = realloc(p, 4 * i + 8), p[i]++;", "p[k]"),
+            ("malloc(4)", f"if (x[i] & 1) {{ *p += x[i]; {fill} }}", "*p + p[k]"),
+            ("memcpy(malloc(4 * n), x, 4 * n)", f"if (x[i] & 1) {large} p[i] += i;", "p[k]"),
+            ("NULL", f"if (x[i] == 150) break; {fill} q = p + i;", "*q + p[k]"),
+            ("NULL", f"if (x[i] & 1) {{ {fill} q = p + i; }}", "*q + p[k]"),
+            ("malloc(4)", f"q = p; if (x[i] & 1) {{ {fill} }} s += q == p;", "p[k]"),
+            ("malloc(4)", f"if (x[i] & 1) {{ long u = q - p; {fill} q = p + u + 1; }}", "(q - p)"),
+        ):
+            with self.subTest(body):
+                text = GROWING % (start, body, result)
+                inputs = {"n": 200, "x": list(range(200)), "k": 57}
+                self.compile(text, "-DOWNER=PCF_PUBLIC")  # which never shares a storage
+                expected = self.outputs("--sim", **inputs)
+                self.compile(text, "-DOWNER=PCF_ALICE")
+                for mode in ("--sim", "--local"):
+                    self.assertEqual(self.outputs(mode, **inputs), expected)
+                few, many = (
+                    self.outputs("--count", "--gates-only", MEMORY, n=n, k=57) for n in (300, 3000)
+                )
+                for cost in ("and_gates", "xor_gates"):  # lengths gain three bits, too
+                    self.assertLess(many[cost], 16 * few[cost], cost)
+
+    def test_a_pointer_into_such_an_array_dangles_just_if_it_has_moved_since(self):
+        body = f"if (x[i] & 1) {GROW} if (x[i] & 2) q = p + i, *q = i;"
+        for result, x, expected in (
+            ("*q", [3] * 20, 19),
+            ("*q", [1, 3] * 5 + [0] * 10, 9),
+            ("*q", [3] * 10 + [1] + [0] * 9, None),
+            ("*q", [3] * 3 + [1] * 17, None),
+            ("(q == p + 9)", [3] * 10 + [0] * 10, 1),
+            ("(q == p + 9)", [3] * 10 + [1] + [0] * 9, 0),
+            ("p[k]", [3] * 10 + [0] * 10, 9),
+            ("p[k]", [3] * 9 + [0] * 11, None),
+            ("(free(q), 0)", [3] + [0] * 19, 0),
+            ("(free(q), 0)", [3, 1] + [0] * 18, None),
+        ):
+            with self.subTest(result=result, x=x):
+                self.compile(GROWING % ("NULL", body, result), "-DOWNER=PCF_ALICE")
+                if expected is None:
+                    self.assert_withheld(self.run_in("--local", n=20, x=x, k=9), "fault on secrets")
+                else:
+                    self.assertEqual(self.outputs("--local", n=20, x=x, k=9), {"return": expected})
+
+    def test_realloc_of_what_may_be_null_leaves_the_array_that_it_was_alone(self):
+        self.compile(
+            "PCF_TO_BOTH int f(PCF_ALICE int x) { int *p = NULL, *kept = NULL;"
+            "  for (int i = 0; i < 9; i++) {"
+            "    if (x >> i & 1) p = realloc(p, (i + 1) * sizeof *p), *p += i;"
+            "    if (x >> 16 == i) kept = p, p = NULL; }"
+            "  return 100 * *kept + *p; }"
+        )
+        self.assertEqual(self.outputs("--local", x=5 << 16 | 0x1FF), {"return": 1521})
 
     def test_an_array_that_a_secret_cut_short_ends_there(self):
         self.compile(

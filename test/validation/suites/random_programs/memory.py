@@ -108,13 +108,16 @@ class MemoryMaker(IdiomMaker):
             return None
         size = self.pick("2 + i", "12 - i", "4 + i % 3 + i / 2")
         with self.block():
-            self.emit(f"uint8_t *q = calloc(2, 1), n = 2; uint64_t bits = {self.leaf()};")
+            self.emit("uint8_t *q = calloc(2, 1), *last = q, n = 2;")
+            self.emit(f"uint64_t bits = {self.leaf()};")
             with self.block(f"for (int i = 0; i < {self.pick(6, 9)}; i++)"):
-                self.emit("if ((bits >> i & 7) == 6) break;")
+                self.emit(f"if ((bits >> i & 7) == 6) {self.pick('break', 'continue')};")
                 self.emit(f"q = realloc(q, {size});")
                 self.emit(f"for (int k = 2; k < {size}; k++) q[k] = k < n ? q[k] : bits >> k;")
                 self.emit(f"n = {size}, q[{self.pick(0, 'n - 1', 'bits >> 9 & 1')}] += i;")
-            return self.emit("g_trace += q[0] + 256 * q[n - 1]; free(q);")
+                self.emit("last = q + n - 1;")
+            end = self.pick("q[n - 1]", "*last", "q[last - q]")
+            return self.emit(f"g_trace += q[0] + 256 * {end}; free(q);")
 
     def large_array(self):
         """It stays in scope, with many dimensions or many elements."""
