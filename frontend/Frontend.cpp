@@ -10,6 +10,7 @@
 
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/raw_ostream.h>
 
 namespace pcf {
@@ -96,7 +97,6 @@ public:
         for (const CircuitFile &circuit : circuits.all())
             signature.circuits.push_back(circuit.gates.view(circuit.name.c_str()));
 
-        llvm::Module module("program", context);
         if (refused(linkProgram(std::move(units), entry, options.dialect, sources, module)) ||
             refused(runPipeline(module, signature, sources.all(), options.pipeline)))
             return std::nullopt;
@@ -121,6 +121,7 @@ private:
 
     const CompileOptions &options;
     llvm::LLVMContext context;
+    llvm::Module module{"program", context};
     SourceTable sources;
     Inventory inventory;
     CircuitTable circuits;
@@ -130,8 +131,12 @@ private:
 
 std::optional<Compiled> compile(const CompileOptions &options) {
     std::optional<Compiled> compiled;
-    runGuarded(options.carried != nullptr ? PCF_BAD_INPUT : PCF_PROGRAM_FAULT,
-               [&] { compiled = Compilation(options).run(); });
+    runGuarded(options.carried != nullptr ? PCF_BAD_INPUT : PCF_PROGRAM_FAULT, [&] {
+        // The process soon ends, and taking a long program's IR apart is slow.
+        auto compilation = std::make_unique<Compilation>(options);
+        compiled = compilation->run();
+        llvm::BuryPointer(std::move(compilation));
+    });
     return compiled;
 }
 

@@ -49,7 +49,8 @@ bool canReturnAvoiding(const BasicBlock *start, const BasicBlock *avoided) {
 class Checker {
 public:
     Checker(Function &checked, const Secrecy &analysis, Diagnostics &sink)
-        : function(checked), dominators(checked), secrecy(analysis), diagnostics(sink) {}
+        : function(checked), dominators(analysis.dominatorsOf(checked)), secrecy(analysis),
+          diagnostics(sink) {}
 
     void run() {
         for (const Loop *loop : secrecy.loopsOf(function).getLoopsInPreorder()) checkLoop(*loop);
@@ -174,7 +175,7 @@ private:
     }
 
     const Function &function;
-    DominatorTree dominators;
+    const DominatorTree &dominators;
     DenseMap<const BasicBlock *, const DomTreeNode *> secretArms;
     const Secrecy &secrecy;
     Diagnostics &diagnostics;

@@ -123,7 +123,7 @@ class IfConverter {
 public:
     explicit IfConverter(LazySecrecy &analysis) : secrecy(analysis) {}
 
-    // This and the next return whether they changed anything.
+    // These three return whether they changed anything.
     bool convertLogic(Function &function) const {
         bool changed = false;
         std::optional<DominatorTree> dominators; // no join that remains changes its dominator
@@ -152,11 +152,13 @@ public:
         return changed;
     }
 
-    void sinkSelects(Function &function) const {
+    bool sinkSelects(Function &function) const {
+        bool changed = false;
         for (Instruction &instruction : make_early_inc_range(instructions(function))) {
             auto *select = dyn_cast<SelectInst>(&instruction);
-            while (select) select = sink(*select);
+            while (select && (select = sink(*select))) changed = true;
         }
+        return changed;
     }
 
 private:
@@ -283,16 +285,18 @@ private:
 
 } // namespace
 
-void convertIfs(Module &module, Diagnostics &diagnostics) {
+bool convertIfs(Module &module, Diagnostics &diagnostics) {
     LazySecrecy secrecy(module, diagnostics.signature());
     const IfConverter converter(secrecy);
+    bool changed = false;
     for (Function &function : module) {
         if (function.isDeclaration()) continue;
-        bool changed = converter.convertLogic(function);
-        changed |= converter.convertBranches(function);
-        if (changed) simplify(function); // so that what both arms computed is one value
-        converter.sinkSelects(function);
+        bool converted = converter.convertLogic(function);
+        converted |= converter.convertBranches(function);
+        if (converted) simplify(function); // so that what both arms computed is one value
+        changed |= converter.sinkSelects(function) || converted;
     }
+    return changed;
 }
 
 } // namespace pcf

@@ -27,6 +27,11 @@ public:
     // What holds for the value where it is used, which may be less than where it was made.
     [[nodiscard]] virtual Fact at(const llvm::Use &use) const { return of(use.get()); }
 
+    // For a pass that replaces or erases values, and goes on asking.
+    void followReplacements() {
+        for (Entry &entry : storage) followers.emplace_back(entry.value, slots);
+    }
+
 protected:
     ForwardAnalysis() = default;
 
@@ -40,7 +45,7 @@ protected:
     void weaken(const llvm::Value *value, const Fact &fact) {
         Entry *&entry = slots[value].entry;
         if (!entry) {
-            entry = &storage.emplace_back(value, fact, slots);
+            entry = &storage.emplace_back(Entry{value, fact});
         } else if (!join(entry->fact, fact)) {
             return;
         }
@@ -96,29 +101,31 @@ private:
     static constexpr unsigned maxChanges = 40;
     static constexpr unsigned stretchLength = 512; // in instructions
 
-    struct Entry;
+    struct Entry {
+        const llvm::Value *value; // the first that it was about
+        Fact fact;
+        unsigned changes = 0;
+    };
     struct Slot {
         Entry *entry = nullptr; // null until the value is reached
         unsigned position = 0;  // of an instruction, in `ordered`
     };
     using Slots = llvm::DenseMap<const llvm::Value *, Slot>;
 
-    // Follows the passes' replacements. A ValueMap would scatter the facts over a sparse table.
-    struct Entry final : llvm::CallbackVH {
-        Entry(const llvm::Value *value, Fact first, Slots &owner)
-            : CallbackVH(value), fact(std::move(first)), table(&owner) {}
+    // A ValueMap would scatter the facts over a sparse table.
+    struct Follower final : llvm::CallbackVH {
+        Follower(const llvm::Value *value, Slots &owner) : CallbackVH(value), table(&owner) {}
 
         void deleted() override { allUsesReplacedWith(nullptr); }
 
         void allUsesReplacedWith(llvm::Value *other) override {
+            Entry *entry = table->lookup(getValPtr()).entry;
             table->erase(getValPtr());
             const bool moves = other && !table->lookup(other).entry;
-            if (moves) (*table)[other].entry = this;
+            if (moves) (*table)[other].entry = entry;
             setValPtr(moves ? other : nullptr);
         }
 
-        Fact fact;
-        unsigned changes = 0;
         Slots *table;
     };
 
@@ -164,6 +171,7 @@ private:
 
     Slots slots;
     std::deque<Entry> storage;
+    std::deque<Follower> followers;
     std::vector<const llvm::Instruction *> ordered;
     llvm::BitVector isPending;
     llvm::BitVector pendingStretches;

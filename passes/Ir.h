@@ -13,6 +13,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
+#include <memory>
 #include <optional>
 
 namespace llvm {
@@ -164,6 +165,8 @@ inline void addFlag(llvm::Instruction &instruction, uint32_t flag) {
     setTag(instruction, flagsTag, llvm::APInt(32, flagsOf(instruction) | flag));
 }
 
+class Secrecy;
+
 // Collects refusals, and places them in the user's source.
 class Diagnostics {
 public:
@@ -181,10 +184,15 @@ public:
     [[nodiscard]] const std::vector<Source> &sources() const { return programSources; }
     [[nodiscard]] const std::vector<Refusal> &refusals() const { return collected; }
 
+    // For the next pass, if this one has left it true. Taking it gives null if none was left.
+    void leaveSecrecy(std::shared_ptr<const Secrecy> analysis) { secrecy = std::move(analysis); }
+    [[nodiscard]] std::shared_ptr<const Secrecy> takeSecrecy() { return std::move(secrecy); }
+
 private:
     const Signature &programSignature;
     const std::vector<Source> &programSources;
     std::vector<Refusal> collected;
+    std::shared_ptr<const Secrecy> secrecy;
 };
 
 } // namespace pcf

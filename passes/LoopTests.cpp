@@ -171,7 +171,7 @@ void forEachLoop(Module &module, const Signature &signature, LoopVisitor visit) 
     const Secrecy secrecy(module, signature);
     for (Function &function : module) {
         if (function.isDeclaration()) continue;
-        const DominatorTree dominators(function);
+        const DominatorTree &dominators = secrecy.dominatorsOf(function);
         for (const Loop *loop : secrecy.loopsOf(function).getLoopsInPreorder())
             visit(*loop, dominators, secrecy);
     }

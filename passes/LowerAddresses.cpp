@@ -65,7 +65,7 @@ public:
         : layout(module.getDataLayout()), secrecy(analysis) {}
 
     // Everything is judged first, since the analyses know nothing of the new instructions.
-    void lower(Module &module) const {
+    bool lower(Module &module) const {
         SmallVector<std::pair<CallInst *, Limit>> subscripts;
         SmallVector<std::pair<GetElementPtrInst *, bool>> steps;
         SmallVector<Instruction *> conversions;
@@ -83,9 +83,10 @@ public:
         }
         for (const auto &[subscript, limit] : subscripts) rewrite(*subscript, limit);
         for (const auto &[step, isOfRows] : steps) rewrite(*step, isOfRows);
-        if (hasMembers) return;
+        if (hasMembers) conversions.clear();
         for (Instruction *conversion : conversions)
             replaceAndErase(*conversion, conversion->getOperand(0));
+        return !subscripts.empty() || !steps.empty() || !conversions.empty();
     }
 
 private:
@@ -196,9 +197,9 @@ private:
 
 } // namespace
 
-void lowerAddresses(Module &module, Diagnostics &diagnostics) {
+bool lowerAddresses(Module &module, Diagnostics &diagnostics) {
     LazySecrecy secrecy(module, diagnostics.signature());
-    AddressLowering(module, secrecy).lower(module);
+    return AddressLowering(module, secrecy).lower(module);
 }
 
 } // namespace pcf

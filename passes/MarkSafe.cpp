@@ -38,13 +38,14 @@ public:
 
 private:
     void followBranches(Function &function, const Secrecy &secrecy) {
-        const PostDominators postDominators(function);
         SmallVector<const BasicBlock *> pending;
         for (const BasicBlock &block : function) {
             const Instruction *branch = block.getTerminator();
             if (branch->getNumSuccessors() == 2 && !secrecy.at(branch->getOperandUse(0)).isPublic())
                 pending.push_back(&block);
         }
+        if (pending.empty()) return;
+        const PostDominators &postDominators = secrecy.postDominatorsOf(function);
         // Paths part at a branch, and have met at its post-dominator. No stretch is walked twice.
         DenseMap<const DomTreeNode *, const DomTreeNode *> walkedTo;
         while (!pending.empty()) {
@@ -82,8 +83,8 @@ private:
 
 class Safety {
 public:
-    Safety(Module &analysed, const Signature &programSignature)
-        : module(analysed), signature(programSignature), secrecy(module, signature),
+    Safety(Module &analysed, const Signature &programSignature, const Secrecy &analysis)
+        : module(analysed), signature(programSignature), secrecy(analysis),
           secretBlocks(module, secrecy) {
         for (const Function &function : module) {
             for (const Instruction &instruction : instructions(function)) {
@@ -223,7 +224,7 @@ private:
 
     Module &module;
     const Signature &signature;
-    Secrecy secrecy;
+    const Secrecy &secrecy;
     SecretBlocks secretBlocks;
     mutable std::optional<Margins> foundMargins;
     bool freesInSecret = false;
@@ -232,7 +233,9 @@ private:
 } // namespace
 
 void markSafe(Module &module, Diagnostics &diagnostics) {
-    const Safety safety(module, diagnostics.signature());
+    std::shared_ptr<const Secrecy> secrecy = diagnostics.takeSecrecy();
+    if (!secrecy) secrecy = std::make_shared<const Secrecy>(module, diagnostics.signature());
+    const Safety safety(module, diagnostics.signature(), *secrecy);
     for (Function &function : module) {
         for (Instruction &instruction : instructions(function)) {
             if (safety.isSafe(instruction)) addFlag(instruction, PCF_FLAG_CANNOT_FAULT);

@@ -89,15 +89,16 @@ void exemptFromWarnings(Module &module) {
 }
 
 // What has lost its guard now runs on paths where the source would not run it.
-void convertIfsNotingSpeculation(Module &module, Diagnostics &diagnostics) {
+bool convertIfsNotingSpeculation(Module &module, Diagnostics &diagnostics) {
     std::vector<GuardedOperation> guarded;
     for (Function &function : module) {
         if (any_of(instructions(function), flagsOf)) findGuards(function, guarded);
     }
-    convertIfs(module, diagnostics);
+    const bool changed = convertIfs(module, diagnostics);
     for (const auto &[operation, guard] : guarded) {
         if (operation && !guard) addFlag(*cast<Instruction>(operation), PCF_FLAG_SPECULATIVE);
     }
+    return changed;
 }
 
 } // namespace pcf

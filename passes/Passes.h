@@ -19,13 +19,16 @@ using FunctionOnly = void(llvm::Function &);
 using FunctionAndDiagnostics = void(llvm::Function &, Diagnostics &);
 using ModuleOnly = void(llvm::Module &);
 using ModuleAndDiagnostics = void(llvm::Module &, Diagnostics &);
+// These say whether they changed anything. If not, a `simplify` that follows another is left out.
+using FunctionRewriting = bool(llvm::Function &);
+using ModuleRewriting = bool(llvm::Module &, Diagnostics &);
 
 #define PCF_PASS(name, function, Takes, when) Takes function;
 #include "passes/Passes.def"
 #undef PCF_PASS
 
 // convert-ifs, without its notes for --sim's warnings.
-void convertIfs(llvm::Module &module, Diagnostics &diagnostics);
+bool convertIfs(llvm::Module &module, Diagnostics &diagnostics);
 
 // Runs the named passes in order, and stops after the first that refuses the program.
 [[nodiscard]] std::vector<Refusal> runPasses(llvm::Module &module,

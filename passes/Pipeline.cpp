@@ -13,15 +13,22 @@ using namespace llvm;
 namespace pcf {
 namespace {
 
-using Body = void (*)(Module &, Diagnostics &);
+using Body = bool (*)(Module &, Diagnostics &); // false if it certainly changed nothing
 
 // Fits a pass to Body, whether it takes the module or each function, and diagnostics or not.
-template <auto pass> void adapt(Module &module, Diagnostics &diagnostics) {
+template <auto pass> bool adapt(Module &module, Diagnostics &diagnostics) {
+    bool changed = false;
     const auto apply = [&](auto &unit) {
-        if constexpr (std::is_invocable_v<decltype(pass), decltype(unit)>) {
+        if constexpr (std::is_same_v<decltype(pass), FunctionRewriting *>) {
+            changed |= pass(unit);
+        } else if constexpr (std::is_same_v<decltype(pass), ModuleRewriting *>) {
+            changed = pass(unit, diagnostics);
+        } else if constexpr (std::is_invocable_v<decltype(pass), decltype(unit)>) {
             pass(unit);
+            changed = true;
         } else {
             pass(unit, diagnostics);
+            changed = true;
         }
     };
     if constexpr (std::is_invocable_v<decltype(pass), Module &> ||
@@ -32,6 +39,7 @@ template <auto pass> void adapt(Module &module, Diagnostics &diagnostics) {
             if (!function.isDeclaration()) apply(function);
         }
     }
+    return changed;
 }
 
 constexpr auto passes = std::to_array<std::pair<std::string_view, Body>>({
@@ -42,16 +50,21 @@ constexpr auto passes = std::to_array<std::pair<std::string_view, Body>>({
 
 class Pass : public PassInfoMixin<Pass> {
 public:
-    Pass(Body work, Diagnostics &sink) : body(work), diagnostics(&sink) {}
+    Pass(Body work, Diagnostics &sink, bool &isModuleSimple)
+        : body(work), diagnostics(&sink), isSimple(&isModuleSimple) {}
 
     PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {
-        if (diagnostics->refusals().empty()) body(module, *diagnostics);
+        const bool simplifies = body == adapt<simplify>;
+        if (!diagnostics->refusals().empty() || (simplifies && *isSimple))
+            return PreservedAnalyses::all();
+        if (body(module, *diagnostics)) *isSimple = simplifies;
         return PreservedAnalyses::none();
     }
 
 private:
     Body body;
     Diagnostics *diagnostics;
+    bool *isSimple;
 };
 
 // Derived, so that the table's conditions can name the options.
@@ -71,13 +84,14 @@ struct Selection : PipelineOptions {
 std::vector<Refusal> runPasses(Module &module, const std::vector<std::string_view> &names,
                                const Signature &signature, const std::vector<Source> &sources) {
     Diagnostics diagnostics(signature, sources);
+    bool isSimple = false;
     ModulePassManager manager;
     for (const std::string_view name : names) {
         const auto *entry = find_if(passes, [&](const auto &each) { return each.first == name; });
         if (entry == passes.end()) {
             diagnostics.refuse("there is no pass named '" + Twine(name) + "'");
         } else {
-            manager.addPass(Pass(entry->second, diagnostics));
+            manager.addPass(Pass(entry->second, diagnostics, isSimple));
         }
     }
     ModuleAnalysisManager analyses;

@@ -181,12 +181,10 @@ private:
     std::map<uint64_t, Slice> slices;               // by first byte
 };
 
-SmallVector<AllocaInst *> localsOf(Function &function, bool promotable) {
+SmallVector<AllocaInst *> localsOf(Function &function) {
     SmallVector<AllocaInst *> locals;
     for (Instruction &instruction : instructions(function)) {
-        auto *local = dyn_cast<AllocaInst>(&instruction);
-        if (!local) continue;
-        if (isScalarLocal(*local) == promotable) locals.push_back(local);
+        if (auto *local = dyn_cast<AllocaInst>(&instruction)) locals.push_back(local);
     }
     return locals;
 }
@@ -196,10 +194,14 @@ SmallVector<AllocaInst *> localsOf(Function &function, bool promotable) {
 void promoteLocals(Function &function) {
     // Promoting a pointer can free the local that it pointed to.
     for (bool changed = true; changed;) {
-        const SmallVector<AllocaInst *> scalars = localsOf(function, true);
-        changed = !scalars.empty();
-        if (changed) moveToRegisters(function, scalars);
-        for (AllocaInst *local : localsOf(function, false)) changed |= Splitter(*local).split();
+        SmallVector<AllocaInst *> scalars;
+        SmallVector<AllocaInst *> others;
+        for (AllocaInst *local : localsOf(function))
+            (isScalarLocal(*local) ? scalars : others).push_back(local);
+        if (!scalars.empty()) moveToRegisters(function, scalars);
+        changed = !scalars.empty() && !others.empty();
+        for (AllocaInst *local : others)
+            changed |= !isScalarLocal(*local) && Splitter(*local).split();
     }
 }
 

@@ -118,7 +118,8 @@ KnownBits KnownBitsAnalysis::transfer(const Instruction &instruction) const {
 }
 
 void propagateConstants(Module &module) {
-    const KnownBitsAnalysis known(module);
+    KnownBitsAnalysis known(module);
+    known.followReplacements();
     for (Function &function : module) {
         for (Argument &parameter : function.args()) replaceIfConstant(parameter, known);
         // Only uses are replaced: simplify decides whether the instruction itself may go.

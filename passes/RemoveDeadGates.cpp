@@ -89,8 +89,8 @@ APInt neededBits(const Use &use, const APInt &wanted, const KnownBitsAnalysis &k
 class Demands {
 public:
     // Without known bits, a value is either wholly needed or not at all.
-    Demands(Module &analysed, const Signature &signature, const KnownBitsAnalysis *bits)
-        : module(analysed), secrecy(analysed, signature), known(bits) {}
+    Demands(Module &analysed, const Secrecy &analysis, const KnownBitsAnalysis *bits)
+        : module(analysed), secrecy(analysis), known(bits) {}
 
     void run() {
         for (Function &function : module) findTracingBlocks(function);
@@ -118,16 +118,14 @@ private:
     };
 
     void findTracingBlocks(Function &function) {
-        std::optional<DominatorTree> dominators;
         for (const BasicBlock &block : function) {
             const auto *guard = dyn_cast<BranchInst>(block.getTerminator());
             if (!guard || guard->isUnconditional() ||
                 primitiveOf(guard->getCondition()) != Primitive::Tracing) {
                 continue;
             }
-            if (!dominators) dominators.emplace(function);
             SmallVector<BasicBlock *> guarded;
-            dominators->getDescendants(guard->getSuccessor(0), guarded);
+            secrecy.dominatorsOf(function).getDescendants(guard->getSuccessor(0), guarded);
             tracingBlocks.insert(guarded.begin(), guarded.end());
         }
     }
@@ -238,7 +236,7 @@ private:
     }
 
     Module &module;
-    Secrecy secrecy;
+    const Secrecy &secrecy;
     const KnownBitsAnalysis *known;
     SmallPtrSet<const BasicBlock *, 8> tracingBlocks;
     DenseMap<const Value *, Demand> demands;
@@ -246,15 +244,22 @@ private:
     DenseMap<std::pair<const Value *, APInt>, Instruction *> trimmed;
 };
 
+// The analysis still holds afterwards: it takes a copy to be maybe secret, as only such are copied.
+void tagDemands(Module &module, Diagnostics &diagnostics, const KnownBitsAnalysis *known) {
+    auto secrecy = std::make_shared<const Secrecy>(module, diagnostics.signature());
+    Demands(module, *secrecy, known).run();
+    diagnostics.leaveSecrecy(std::move(secrecy));
+}
+
 } // namespace
 
 void removeDeadGates(Module &module, Diagnostics &diagnostics) {
     const KnownBitsAnalysis known(module);
-    Demands(module, diagnostics.signature(), &known).run();
+    tagDemands(module, diagnostics, &known);
 }
 
 void skipPrintedValues(Module &module, Diagnostics &diagnostics) {
-    Demands(module, diagnostics.signature(), nullptr).run();
+    tagDemands(module, diagnostics, nullptr);
 }
 
 } // namespace pcf

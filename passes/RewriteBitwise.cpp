@@ -187,10 +187,14 @@ public:
     BlockRewriter(BasicBlock &rewritten, LazySecrecy &analysis)
         : block(rewritten), secrecy(analysis) {}
 
-    void run() {
+    bool run() {
+        bool changed = false;
         for (Instruction &root : make_early_inc_range(block)) {
-            if (isGate(&root) && !root.use_empty() && improve(root)) cuts.clear();
+            if (!isGate(&root) || root.use_empty() || !improve(root)) continue;
+            cuts.clear();
+            changed = true;
         }
+        return changed;
     }
 
 private:
@@ -249,11 +253,13 @@ private:
 
 } // namespace
 
-void rewriteBitwise(Module &module, Diagnostics &diagnostics) {
+bool rewriteBitwise(Module &module, Diagnostics &diagnostics) {
+    bool changed = false;
     LazySecrecy secrecy(module, diagnostics.signature());
     for (Function &function : module) {
-        for (BasicBlock &block : function) BlockRewriter(block, secrecy).run();
+        for (BasicBlock &block : function) changed |= BlockRewriter(block, secrecy).run();
     }
+    return changed;
 }
 
 } // namespace pcf

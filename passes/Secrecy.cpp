@@ -124,10 +124,10 @@ Secrecy::Secrecy(Module &module, const Signature &programSignature) : signature(
         }
     }
     for (Function &function : module) {
-        if (!function.isDeclaration()) loops[&function].analyze(DominatorTree(function));
+        if (function.isDeclaration()) continue;
+        loops[&function].analyze(dominatorTrees.try_emplace(&function, function).first->second);
     }
     solve(module);
-    std::map<const Function *, PostDominators> postDominators;
     while (!changedBranches.empty()) {
         // Later branches come first, as earlier ones can then step over what those have marked.
         const std::vector<const BranchInst *> branches = std::exchange(changedBranches, {});
@@ -135,9 +135,7 @@ Secrecy::Secrecy(Module &module, const Signature &programSignature) : signature(
             const BasicBlock &block = *branch->getParent();
             if (at(branch->getOperandUse(0)).isPublic() || !secretBranches.insert(&block).second)
                 continue;
-            Function &function = *branch->getSuccessor(0)->getParent();
-            followSecretBranch(block,
-                               postDominators.try_emplace(&function, function).first->second);
+            followSecretBranch(block, postDominatorsOf(*branch->getSuccessor(0)->getParent()));
         }
         settle();
     }
@@ -322,6 +320,14 @@ const Parameter &Secrecy::inputOf(const SecrecyFact &fact) const {
 
 const LoopInfo &Secrecy::loopsOf(const Function &function) const {
     return loops.at(&function);
+}
+
+const DominatorTree &Secrecy::dominatorsOf(const Function &function) const {
+    return dominatorTrees.at(&function);
+}
+
+const PostDominators &Secrecy::postDominatorsOf(Function &function) const {
+    return postDominatorTrees.try_emplace(&function, function).first->second;
 }
 
 } // namespace pcf

@@ -43,6 +43,8 @@ public:
     [[nodiscard]] const Parameter &inputOf(const SecrecyFact &fact) const;
 
     [[nodiscard]] const llvm::LoopInfo &loopsOf(const llvm::Function &function) const;
+    [[nodiscard]] const llvm::DominatorTree &dominatorsOf(const llvm::Function &function) const;
+    [[nodiscard]] const PostDominators &postDominatorsOf(llvm::Function &function) const;
 
 private:
     using OperandFacts = llvm::function_ref<SecrecyFact(const llvm::Use &)>;
@@ -71,6 +73,8 @@ private:
     std::vector<const llvm::BranchInst *> changedBranches;
     llvm::DenseMap<const llvm::BasicBlock *, Marked> marked;
     llvm::DenseMap<const llvm::Value *, uint32_t> readOnlyParameters;
+    std::map<const llvm::Function *, llvm::DominatorTree> dominatorTrees;
+    mutable std::map<const llvm::Function *, PostDominators> postDominatorTrees; // once asked for
     std::map<const llvm::Function *, llvm::LoopInfo> loops;
     llvm::SmallPtrSet<const llvm::BasicBlock *, 16> secretBranches;
     llvm::SmallPtrSet<const llvm::BasicBlock *, 16> merges;
@@ -84,7 +88,8 @@ public:
         : module(analysed), signature(programSignature) {}
 
     [[nodiscard]] const Secrecy &get() {
-        return secrecy ? *secrecy : secrecy.emplace(module, signature);
+        if (!secrecy) secrecy.emplace(module, signature).followReplacements();
+        return *secrecy;
     }
 
 private:

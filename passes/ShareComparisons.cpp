@@ -52,7 +52,8 @@ ICmpInst *cheaperOrdering(ICmpInst &ordering) {
 
 } // namespace
 
-void shareComparisons(Function &function) {
+bool shareComparisons(Function &function) {
+    bool changed = false;
     for (Instruction &instruction : instructions(function)) {
         auto *select = dyn_cast<SelectInst>(&instruction);
         auto *ordering = select ? dyn_cast<ICmpInst>(select->getCondition()) : nullptr;
@@ -66,7 +67,9 @@ void shareComparisons(Function &function) {
         if (!cheaper) continue;
         select->setCondition(cheaper);
         if (ascending(*cheaper).first != low) select->swapValues();
+        changed = true;
     }
+    return changed;
 }
 
 } // namespace pcf

@@ -199,7 +199,8 @@ bool hasOnePublicExit(const Loop &loop, const Secrecy &secrecy) {
 
 } // namespace
 
-void spreadExtrema(Module &module, Diagnostics &diagnostics) {
+bool spreadExtrema(Module &module, Diagnostics &diagnostics) {
+    bool changed = false;
     LazySecrecy analysis(module, diagnostics.signature());
     for (const Function &function : module) {
         if (none_of(instructions(function), IsaPred<SelectInst>)) continue;
@@ -215,10 +216,12 @@ void spreadExtrema(Module &module, Diagnostics &diagnostics) {
                         after = SplitBlockPredecessors(loop->getExitBlock(), loop->getHeader(),
                                                        ".gather");
                     spread(*found, *loop, *after);
+                    changed = true;
                 }
             }
         }
     }
+    return changed;
 }
 
 } // namespace pcf

@@ -7,6 +7,7 @@
 // the paths that go on, and a loop's only test is taken apart if it joins conditions with & or |.
 #include "passes/Ir.h"
 #include "passes/Passes.h"
+#include "passes/Sections.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
@@ -400,14 +401,19 @@ size_t threadOneRound(Function &function, size_t limit) {
     return changes;
 }
 
-} // namespace
-
-void threadBranches(Function &function) {
+void threadAll(Function &function) {
     size_t budget = 4 * function.size(); // copies can decide further branches without end
     for (size_t changes = 1; changes > 0; budget -= changes) {
         simplify(function);
         changes = threadOneRound(function, budget);
     }
+}
+
+} // namespace
+
+void threadBranches(Function &function) {
+    forEachSection(function, threadAll);
+    threadAll(function);
 }
 
 } // namespace pcf
