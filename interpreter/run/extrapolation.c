@@ -36,6 +36,7 @@ typedef struct extrapolation {
     ARRAY(watched_loop) loops; // as the machine's
     size_t active;             // the rest have ended
     sightings log;
+    ARRAY(feeding *) feedings;
     sieve *sieve; // of the innermost loop that is watched, or null
 } extrapolation;
 
@@ -166,6 +167,14 @@ static void sight_stretch(machine *m, extrapolation *x, const watched_loop *w) {
     }
 }
 
+static feeding *feeding_of(machine *m, extrapolation *x, const instruction *repeat) {
+    for (size_t i = 0; i < x->feedings.count; i++)
+        if (x->feedings.items[i]->repeat == repeat) return x->feedings.items[i];
+    feeding *made = *ARRAY_ADD(m, x->feedings) = pcf_allocate(m, sizeof *made);
+    made->repeat = repeat;
+    return made;
+}
+
 static void end_watching(machine *m, extrapolation *x, watched_loop *w) {
     const size_t end = sight_parameters(m, &x->log, w->repeat);
     const two_iterations seen = {x->log.items + w->starts[0], x->log.items + w->starts[1],
@@ -178,11 +187,11 @@ static void end_watching(machine *m, extrapolation *x, watched_loop *w) {
         h = (horizon){0};
     s->start = w->iterations;
     s->length = MAX((effort_of(&emitter_of(m)->costs) - w->effort) / 2, 1);
-    // What Bob works out alone enters with a round trip for each window.
+    s->has_lumps = pcf_lumpy_work(m) != w->lumpy_work;
     const pcf_costs *costs = &emitter_of(m)->costs;
-    s->has_lumps =
-        pcf_lumpy_work(m) != w->lumpy_work ||
-        (costs->private_and_gates != w->private_gates && costs->bob_input_bits != w->bobs_bits);
+    const bool feeds =
+        costs->private_and_gates != w->private_gates && costs->bob_input_bits != w->bobs_bits;
+    s->feeding = feeds ? feeding_of(m, x, w->repeat) : NULL;
     if (!pcf_begin_stretch(m, s, w->repeat, &seen, h)) {
         rest(w, h.iterations > 0 ? h.iterations + 1 : (w->iterations - w->last_end) / 2 + 1);
         return;

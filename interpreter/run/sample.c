@@ -66,6 +66,12 @@ void pcf_repeat_sample(machine *m, const sample *s, int64_t times) {
         multiply_gains(m, meter->counters[i], &s->readings[i], sizeof s->readings[i], times);
 }
 
+void pcf_ignore_waits(machine *m, sample *s) {
+    s->costs.waits = emitter_of(m)->costs.waits;
+    for (size_t i = 0; i < s->sites.count; i++)
+        s->sites.items[i].waits = emitter_of(m)->sites.items[i].waits;
+}
+
 void pcf_repeat_side_by_side(machine *m, sample *s, int64_t times) {
     emitter_of(m)->costs.waits = s->costs.waits;
     for (size_t i = 0; i < s->sites.count; i++)

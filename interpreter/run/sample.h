@@ -17,7 +17,10 @@ void pcf_begin_sample(machine *m, sample *s);
 // With -1 it takes them back.
 void pcf_repeat_sample(machine *m, const sample *s, int64_t times);
 
-// The same for work that would all have been in one exchange. It frees the sample.
+// Leaves its round trips out of what is repeated.
+void pcf_ignore_waits(machine *m, sample *s);
+
+// Repeats work that would all have been in one exchange. It frees the sample.
 void pcf_repeat_side_by_side(machine *m, sample *s, int64_t times);
 
 #endif

@@ -13,6 +13,8 @@ enum {
     // A lump may end anywhere in an iteration, so a sample has many of one or the other.
     FINE_SAMPLE = 32,
     LEAST_WINDOWS = 4,
+    LEAST_WAITS = 64,       // for their rate
+    LONGEST_GAP = 1 << 17,  // in private gates
     LONGEST_LUMP = 1 << 26, // in steps, as work that is put off may never be done
 
     LONG_STREAM = 1 << 19, // in bytes
@@ -226,13 +228,44 @@ static uint64_t end_lump(machine *m, stretch *s) {
     return has_settled || is_overdue ? LEAST_WINDOWS : now.window - last.window;
 }
 
+// Feeding
+
+// A window tends to end where a loop starts, so a short gap between its stretches counts too.
+static void note_feeding(const machine *m, feeding *f) {
+    const pcf_costs *costs = &emitter_of(m)->costs;
+    if (f->last_gates > 0 && f->waits < LEAST_WAITS &&
+        costs->private_and_gates - f->last_gates < LONGEST_GAP) {
+        f->waits += costs->waits - f->last_waits;
+        f->gates += costs->private_and_gates - f->last_gates;
+    }
+    f->last_waits = costs->waits;
+    f->last_gates = costs->private_and_gates;
+}
+
+// They go to the line that has had the most.
+static void wait_at_rate(machine *m, stretch *s, uint64_t times) {
+    emitter *e = emitter_of(m);
+    feeding *f = s->feeding;
+    const uint64_t gates = (e->costs.private_and_gates - s->sample.costs.private_and_gates) * times;
+    const int128 due = (int128)gates * f->waits + f->spare;
+    const uint64_t waits = (uint64_t)(due / MAX(f->gates, 1));
+    f->spare = (uint64_t)(due % MAX(f->gates, 1));
+    pcf_site *most = e->sites.items;
+    for (pcf_site *site = most; site != ARRAY_END(e->sites); site++)
+        if (site->waits > most->waits) most = site;
+    if (e->sites.count > 0) most->waits += waits;
+    e->costs.waits += waits;
+    pcf_ignore_waits(m, &s->sample);
+}
+
 // Measuring
 
 static uint64_t least_sample(const stretch *s, uint64_t iterations) {
     const uint64_t share = MIN(MIN(iterations, s->end - s->start) / 256, LARGE_SAMPLE / s->length);
     const uint64_t least = MAX(LEAST_SAMPLE, SAMPLE_FOR_EACH_CARRIED * s->carried.count);
     const uint64_t fewest = s->length >= LARGE_SAMPLE ? 2 : LEAST_SAMPLE_ITERATIONS;
-    return MAX(MAX(least / s->length, share), fewest);
+    const uint64_t even = s->unpaid > 0 ? s->last_measured : 0; // the mean of two needs them alike
+    return MAX(MAX(least / s->length, share), MAX(fewest, even));
 }
 
 static void start_measuring(machine *m, stretch *s, uint64_t iterations) {
@@ -267,8 +300,9 @@ static void note_drift(stretch *s, uint64_t gates, uint64_t measured) {
 
 // Returns how many times the sample is paid for.
 static uint64_t pay_on_slope(stretch *s, uint64_t measured, uint64_t skipped) {
-    const uint64_t times = (s->unpaid + skipped / 2 + measured / 2) / measured;
-    s->unpaid = s->unpaid + skipped - MIN(s->unpaid + skipped, times * measured);
+    const uint64_t times =
+        (uint64_t)MAX(s->unpaid + (int64_t)(skipped + measured) / 2, 0) / measured;
+    s->unpaid += (int64_t)skipped - (int64_t)(times * measured);
     return times;
 }
 
@@ -286,6 +320,7 @@ static uint64_t skip(machine *m, stretch *s, uint64_t iterations) {
     const uint64_t times = s->is_sloped ? pay_on_slope(s, measured, skipped) : skipped / measured;
     s->phase = PASSING;
     if (times == 0 && skipped == 0) return 0;
+    if (s->feeding && !s->has_lumps) wait_at_rate(m, s, times);
     pcf_repeat_sample(m, &s->sample, (int64_t)times);
     carry_forward(m, s, times, skipped);
     if (skipped == 0) return 0;
@@ -311,9 +346,11 @@ static bool is_nested(machine *m, const instruction *repeat) {
 bool pcf_begin_stretch(machine *m, stretch *s, const instruction *repeat,
                        const two_iterations *seen, horizon h) {
     s->carried.count = s->streams.count = 0;
+    s->unpaid = 0;
     s->end = s->start + h.iterations - 1; // the last is run, to give every register its value
     if (h.iterations <= 2 * least_sample(s, s->start)) return false;
     s->phase = PASSING;
+    s->has_lumps |= s->feeding && s->feeding->waits < LEAST_WAITS;
     s->is_nested = is_nested(m, repeat);
     // A later pass would pay again for the inputs that a skip had paid for.
     if (h.reads_new_input && s->is_nested) return true;
@@ -325,7 +362,7 @@ bool pcf_begin_stretch(machine *m, stretch *s, const instruction *repeat,
     s->is_second_try = false;
     s->first_and = emitter_of(m)->costs.and_gates;
     s->is_sloped = h.is_sloped;
-    s->unpaid = s->last_gates = s->last_measured = 0;
+    s->last_gates = s->last_measured = 0;
     if (s->has_lumps)
         await_lump(m, s);
     else if (s->streams.count > 0 && mixes(m))
@@ -362,6 +399,7 @@ static bool is_reviewed(const machine *m, const stretch *s, uint64_t iterations)
 }
 
 uint64_t pcf_continue_stretch(machine *m, stretch *s, uint64_t iterations) {
+    if (s->feeding) note_feeding(m, s->feeding);
     if (s->phase == AWAITING_REVIEW && is_reviewed(m, s, iterations))
         start_measuring(m, s, iterations);
     if (s->phase == PASSING || s->phase == AWAITING_REVIEW) return 0;

@@ -21,6 +21,15 @@ typedef struct lump_mark {
     uint64_t window, settlements, open_terms, steps;
 } lump_mark;
 
+// What Bob works out alone enters with a round trip for each window. Once enough of those have been
+// seen, their rate serves, and samples need not wait for windows.
+typedef struct feeding {
+    const instruction *repeat;       // of its loop
+    uint64_t waits, gates;           // the private ones
+    uint64_t last_waits, last_gates; // in the costs
+    uint64_t spare;                  // what the last sum of waits left over, times the gates
+} feeding;
+
 // Zeroed it is ready, and it can be used again.
 typedef struct stretch {
     stretch_phase phase;
@@ -30,10 +39,12 @@ typedef struct stretch {
     uint64_t first_and, last_gates, last_measured;
     sample sample;
     bool is_second_try, is_nested, is_sloped;
-    uint64_t unpaid; // iterations, of those that have been skipped
+    int64_t unpaid; // iterations, of those that have been skipped
     loop_stores stores;
     ARRAY(struct carried) carried;
     ARRAY(struct stream) streams;
+
+    feeding *feeding; // null unless it has such work
 
     bool has_lumps;
     lump_mark last_lump;
@@ -49,8 +60,8 @@ static inline uint64_t effort_of(const pcf_costs *costs) {
 // It changes whenever there is such work.
 uint64_t pcf_lumpy_work(const machine *m);
 
-// The caller has set `start`, `length`, `stores` and `has_lumps`. The sightings of each iteration
-// begin with the parameters of `repeat`. False if the stretch would be too short.
+// The caller has set `start`, `length`, `stores`, `feeding` and `has_lumps`. The sightings of each
+// iteration begin with the parameters of `repeat`. False if the stretch would be too short.
 bool pcf_begin_stretch(machine *m, stretch *s, const instruction *repeat,
                        const two_iterations *seen, horizon h);
 

@@ -309,6 +309,9 @@ class Estimates(unittest.TestCase):
         body = f"{ALL} {{ out[i].row = i; {EACH} {{ if (a[i].id < b[j].id) continue; {better} }} }}"
         results = ", PCF_TO_BOTH struct result { int row, at, top; } out[n]"
         self.skips(body, outputs=results, helpers=helpers, within=0.15)
+        # Bob's work on his names takes round trips, though the loop around is not skipped.
+        body = f"{ALL} if (i % 3) {EACH} c += !strcmp(a[i].name, b[j].name);"
+        self.compare(body, 400)
         last = f"const row *p = 0; {EACH} if ({SAME}) p = b + j;"
         self.skips(f"{ALL} {{ {last} if (p) out[i] = p->id; }}", 250, outputs=ROWS, within=0.15)
         for body, outputs in [
