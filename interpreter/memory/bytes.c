@@ -87,6 +87,16 @@ static void split_piece(machine *m, granule *g, uint64_t *word, uint32_t at) {
     set_piece(m, g, word, at, end - at, high);
 }
 
+static bool is_inside_piece(const granule *g, uint32_t at) {
+    return (g->secret & ~secret_starts(g)) >> at & 1;
+}
+
+static inline void split_around(machine *m, granule *g, uint64_t *word, uint32_t at,
+                                uint32_t size) {
+    if (is_inside_piece(g, at)) split_piece(m, g, word, at);
+    if (is_inside_piece(g, at + size)) split_piece(m, g, word, at + size);
+}
+
 static void write_bytes(machine *m, granule *g, uint64_t *word, uint32_t at, uint32_t size,
                         datum d) {
     value **piece = whole_piece(g, at, size);
@@ -95,9 +105,7 @@ static void write_bytes(machine *m, granule *g, uint64_t *word, uint32_t at, uin
         if (size == GRANULE_BYTES) *word = d.word;
         return;
     }
-    if ((g->secret & ~secret_starts(g)) >> at & 1) split_piece(m, g, word, at);
-    if (at + size < GRANULE_BYTES && (g->secret & ~secret_starts(g)) >> (at + size) & 1)
-        split_piece(m, g, word, at + size);
+    split_around(m, g, word, at, size);
     set_piece(m, g, word, at, size, d);
 }
 
@@ -184,19 +192,31 @@ void pcf_store(machine *m, object *o, uint32_t offset, datum d, uint32_t width) 
     }
 }
 
-// Both offsets start a granule. False, having done nothing, unless the source has only secrets.
-static bool move_granule(machine *m, object *to, uint32_t to_offset, object *from,
-                         uint32_t from_offset) {
+// The bytes lie within one granule of each. False, having done nothing, unless those of the source
+// are whole secret pieces.
+static bool move_pieces(machine *m, object *to, uint32_t to_offset, object *from,
+                        uint32_t from_offset, uint32_t size) {
+    const uint32_t from_at = from_offset % GRANULE_BYTES, at = to_offset % GRANULE_BYTES;
     const granule *source = existing_granule(from, from_offset);
-    if (!source || source->secret != UINT8_MAX || has_too_many_products(m)) return false;
-    snapshot copy;
-    pcf_take_snapshot(m, from, from_offset, &copy);
+    if (!source || ~source->secret & byte_mask(from_at, size) || is_inside_piece(source, from_at) ||
+        is_inside_piece(source, from_at + size) || has_too_many_products(m))
+        return false;
+    const uint32_t starts = secret_starts(source) >> from_at & byte_mask(0, size);
+    // Only a pointer's is not zero, and that fills its granule.
+    const datum cleared = word_datum(size == GRANULE_BYTES ? word_at(from, from_offset) : 0);
+    value *pieces[GRANULE_BYTES];
+    for (uint32_t left = starts; left; left &= left - 1)
+        pieces[__builtin_ctz(left)] = retain(source->pieces[from_at + __builtin_ctz(left)]);
+
     granule *g = granule_to_write(m, to, to_offset);
-    for (uint32_t old = secret_starts(g); old; old &= old - 1)
-        release(m, g->pieces[__builtin_ctz(old)]);
-    copy.granule.stamp = g->stamp;
-    *g = copy.granule;
-    set_word_at(to, to_offset, copy.word);
+    uint64_t word = word_at(to, to_offset);
+    split_around(m, g, &word, at, size);
+    set_piece(m, g, &word, at, size, cleared);
+    for (uint32_t left = starts; left; left &= left - 1)
+        g->pieces[at + __builtin_ctz(left)] = pieces[__builtin_ctz(left)];
+    g->starts |= (uint8_t)(starts << at);
+    g->secret |= (uint8_t)byte_mask(at, size);
+    set_word_at(to, to_offset, word);
     return true;
 }
 
@@ -210,12 +230,12 @@ void pcf_move(machine *m, object *to, uint32_t to_offset, object *from, uint32_t
     }
     bool goes_down = to == from && to_offset > from_offset;
     for (uint32_t done = 0, part = 0; done < size; done += part) {
-        part = GRANULE_BYTES;
-        if (!goes_down && size - done >= part &&
-            ((to_offset + done) | (from_offset + done)) % part == 0 &&
-            move_granule(m, to, to_offset + done, from, from_offset + done))
-            continue;
         size_t scope = open_scope(m);
+        part = size_in_granule(to_offset + done, size_in_granule(from_offset + done, size - done));
+        if (!goes_down && move_pieces(m, to, to_offset + done, from, from_offset + done, part)) {
+            drop_temporaries(m, scope);
+            continue;
+        }
         uint32_t next = goes_down ? size - 1 - done : done,
                  at = (from_offset + next) % GRANULE_BYTES;
         const granule *g = granule_to_read(m, from, from_offset + next);
