@@ -138,12 +138,41 @@ void markHeader(const Loop &loop) {
         ->setDebugLoc(span.first);
 }
 
+bool isSamePlace(const DILocation *a, const DILocation *b) {
+    return a && b && a->getLine() == b->getLine() && a->getColumn() == b->getColumn();
+}
+
+// All that a macro gives has one place. So that what follows a loop there can be told from its
+// body, a place's discriminator counts the loops that have ended; a marker's is that of its end.
+void countLoopsInMacros(Function &function, const LoopInfo &loops) {
+    DenseMap<const Loop *, size_t> blocksSeen;
+    const DILocation *macro = nullptr; // the place of the last such loop
+    unsigned ended = 0;
+    const auto number = [&](Instruction &instruction) {
+        if (isSamePlace(instruction.getDebugLoc(), macro))
+            instruction.setDebugLoc(instruction.getDebugLoc()->cloneWithDiscriminator(ended));
+    };
+    for (BasicBlock &block : function) {
+        for_each(block, number);
+        for (const Loop *loop = loops.getLoopFor(&block); loop; loop = loop->getParentLoop()) {
+            if (++blocksSeen[loop] < loop->getNumBlocks()) continue;
+            const Span span = spanOf(*loop);
+            if (!isSamePlace(span.first, span.last)) continue;
+            Instruction &marker = *loop->getHeader()->getFirstNonPHI();
+            number(marker);
+            macro = marker.getDebugLoc();
+            ended++;
+        }
+    }
+}
+
 } // namespace
 
 void markLoops(Function &function) {
     giveCyclesOneHeader(function);
     const LoopInfo loops{DominatorTree(function)};
     for (const Loop *loop : loops.getLoopsInPreorder()) markHeader(*loop);
+    countLoopsInMacros(function, loops);
 
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
         instruction.setMetadata(LLVMContext::MD_loop, nullptr);

@@ -72,10 +72,10 @@ bool liesOutside(const Instruction &instruction, const CallInst &marker) {
     const auto operand = [&](unsigned index) {
         return cast<ConstantInt>(marker.getArgOperand(index))->getZExtValue();
     };
-    using Position = std::pair<uint64_t, uint64_t>;
-    const Position position(place->getLine(), place->getColumn());
-    return position < Position(first->getLine(), first->getColumn()) ||
-           position > Position(operand(0), operand(1));
+    using Position = std::tuple<uint64_t, uint64_t, unsigned>;
+    const Position position(place->getLine(), place->getColumn(), place->getDiscriminator());
+    return position < Position(first->getLine(), first->getColumn(), 0) ||
+           position > Position(operand(0), operand(1), first->getDiscriminator());
 }
 
 class Orderer {

@@ -54,6 +54,19 @@ class Costs(ProgramTest):
         ):
             self.assertEqual(self.and_gates(text, n=3, m=8), self.and_gates(text, n=300, m=8))
 
+    def test_loops_cost_the_same_in_one_macro_as_written_out(self):
+        for loop in (
+            "for (int i = 0; i < 8; i++) if (a[i] == t) { t += b[i]; break; }",
+            "for (int i = 0; i < 3; i++) if (a[i] == t) {"
+            "  for (int j = 0; j < i; j++) t += b[j]; break; } t *= t;",
+        ):
+            head = "PCF_TO_BOTH int f(PCF_ALICE const int a[8], PCF_BOB const int b[8]) {"
+            head += "int t = b[0];"
+            self.assertEqual(
+                self.and_gates(f"#define LOOPS {loop * 40}\n{head} LOOPS return t; }}"),
+                self.and_gates(f"{head} {loop * 40} return t; }}"),
+            )
+
     def test_a_string_without_a_nul_ends_with_its_member_or_row(self):
         self.compile(
             "typedef struct { char name[4], more[4]; } R;"
