@@ -88,7 +88,7 @@ static void split_piece(machine *m, granule *g, uint64_t *word, uint32_t at) {
 }
 
 static bool is_inside_piece(const granule *g, uint32_t at) {
-    return (g->secret & ~secret_starts(g)) >> at & 1;
+    return at < GRANULE_BYTES && (g->secret & ~secret_starts(g)) >> at & 1;
 }
 
 static inline void split_around(machine *m, granule *g, uint64_t *word, uint32_t at,

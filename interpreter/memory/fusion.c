@@ -2,7 +2,7 @@
 
 #include "interpreter/memory/bytes.h"
 #include "interpreter/memory/pointer_choice.h"
-#include "interpreter/memory/store.h"
+#include "interpreter/memory/tenants.h"
 #include "interpreter/values/select.h"
 
 enum { FEW_TARGETS = 4 };
@@ -162,8 +162,8 @@ static void redirect(machine *m, const joint_fusion *f, value *v, pcf_bit is_end
 }
 
 static object *tenant_to_fuse(const machine *m, const target *t) {
-    object *o = t->root ? live_object(m, t->root) : NULL;
-    return o && o->storage && !o->is_exposed ? o : NULL;
+    object *o = tenant_at(m, t);
+    return o && !o->is_exposed ? o : NULL;
 }
 
 static bool fuse_jointly(machine *m, object *a, object *b) {

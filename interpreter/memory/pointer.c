@@ -1,7 +1,7 @@
 // Takes any 64 bits apart into targets, and puts a pointer together from them.
 #include "interpreter/memory/pointer.h"
 
-#include "interpreter/memory/store.h"
+#include "interpreter/memory/tenants.h"
 
 value *pcf_new_pointer(machine *m, size_t capacity) {
     value *v = scratch_value(m, sizeof(pointer) + capacity * sizeof(target));
@@ -46,11 +46,6 @@ value *pcf_seal_pointer(value *v) {
     }
     v->kind = VALUE_POINTER;
     return v;
-}
-
-static object *tenant_at(const machine *m, const target *t) {
-    object *o = t->root ? live_object(m, t->root) : NULL;
-    return o && o->storage ? o : NULL;
 }
 
 void pcf_list_referrer(machine *m, value *v) {

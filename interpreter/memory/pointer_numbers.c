@@ -60,7 +60,7 @@ static const value *common_root(const pointer *a, const pointer *b) {
 }
 
 // Whether both are in the same object, whichever that is.
-static bool are_in_step(const pointer *a, const pointer *b) {
+static bool have_same_objects(const pointer *a, const pointer *b) {
     if (a->target_count != b->target_count) return false;
     for (size_t i = 0; i < a->target_count; i++)
         if (a->targets[i].root != b->targets[i].root || a->targets[i].guard != b->targets[i].guard)
@@ -220,7 +220,7 @@ bool pcf_pointer_arithmetic(machine *m, pcf_opcode opcode, datum a, datum b, dat
     }
     if (is_pointer(b)) {
         const pointer *q = pointer_of(pcf_targets(m, b));
-        const bool is_one_object = common_root(p, q) || are_in_step(p, q);
+        const bool is_one_object = common_root(p, q) || have_same_objects(p, q);
         if (!is_one_object) {
             mix_objects(m, p);
             mix_objects(m, q);

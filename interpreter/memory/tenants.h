@@ -15,6 +15,12 @@ static inline object *storage_of(const machine *m, object *o) {
     return o->storage ? live_object(m, o->storage) : o;
 }
 
+// Null unless the target is in one.
+static inline object *tenant_at(const machine *m, const target *t) {
+    object *o = t->root ? live_object(m, t->root) : NULL;
+    return o && o->storage ? o : NULL;
+}
+
 // Gives `to` up to `size` bytes of the allocation at `t`, if that is chosen and is not null.
 void pcf_inherit(machine *m, object *to, const target *t, uint32_t size);
 
