@@ -68,14 +68,8 @@ static bool fill_memo(machine *m, object *o, table_use *use, uint32_t index_bits
     return true;
 }
 
-static bool is_same_use(const table_use *a, const table_use *b) {
-    const size_t size = offsetof(table_use, subscripts);
-    return a->subscript_count == 1 ? memcmp(a, b, size + sizeof *a->subscripts) == 0
-                                   : memcmp(a, b, sizeof *a) == 0;
-}
-
 bool pcf_look_up(machine *m, const target *t, uint32_t width, uint64_t demand, datum *element) {
-    const object *o = live_object(m, t->root);
+    object *o = live_object(m, t->root);
     if (width > 64 || o->input || t->subscript_count == 0 || !uses(m, PCF_TABLE_SYNTHESIS))
         return false;
     table_use use = {.serial = o->serial,
@@ -87,8 +81,8 @@ bool pcf_look_up(machine *m, const target *t, uint32_t width, uint64_t demand, d
     table_memo *memo = &store_of(m)->tables[(use.serial + (use.offset >> 6) * 5) % TABLE_MEMOS];
     pcf_bit index[MAX_INDEX_BITS];
     const uint32_t index_bits = pcf_describe_index(t, MAX_INDEX_BITS, &use, index);
-    if (index_bits == 0 || (!is_same_use(&memo->use, &use) &&
-                            !fill_memo(m, live_object(m, t->root), &use, index_bits, memo)))
+    if (index_bits == 0) return false;
+    if (memcmp(&memo->use, &use, sizeof use) != 0 && !fill_memo(m, o, &use, index_bits, memo))
         return false;
     value *row = new_value(m, memo->range);
     pcf_call(m, memo->gadget, index, row->bits);

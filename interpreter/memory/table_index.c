@@ -20,7 +20,8 @@ uint32_t pcf_describe_index(const target *t, uint32_t most, table_use *use, pcf_
         if (width <= MIN(bits.count, most - count) && are_secret(bits.bits, width)) {
             copy_items(index + count, bits.bits, width);
             secret_bits = (uint32_t)low_mask(width);
-            count += i = width;
+            count += width;
+            i = width;
         }
         for (; i < width; i++) {
             const pcf_bit bit = pcf_number_bit(bits, i);

@@ -7,10 +7,6 @@
 
 enum { MOST_RESULTS = 16, MOST_STORES = 4 };
 
-static bool is_index(const instruction *in) {
-    return in->opcode == PCF_OP_INDEX || in->opcode == PCF_OP_ELEMENT;
-}
-
 // Its registers must be numbered in a row, and no load may follow a store.
 bool pcf_only_moves(const edge *guarded, const edge *other) {
     const instruction *in = guarded->start;

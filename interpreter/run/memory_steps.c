@@ -197,7 +197,7 @@ static bool only_gives_address(const instruction *index, const instruction *next
 
 stepper *pcf_memory_step(const machine *m, const instruction *in) {
     if (is_access(in)) return access_step(in, false);
-    if (in->opcode != PCF_OP_INDEX && in->opcode != PCF_OP_ELEMENT) return NULL;
+    if (!is_index(in)) return NULL;
     return only_gives_address(in, in + 1) && !checks_of(m)->is_tracing ? access_step(in + 1, true)
                                                                        : index_alone;
 }

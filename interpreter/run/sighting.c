@@ -42,10 +42,6 @@ sighting pcf_sighting_of(sighting kind, datum d) {
     return kind;
 }
 
-static bool is_index(const instruction *in) {
-    return in->opcode == PCF_OP_INDEX || in->opcode == PCF_OP_ELEMENT;
-}
-
 static bool is_plain_step(const machine *m, const instruction *in) {
     return is_region(m->places[in->args[0]].value) && !m->places[in->args[1]].value;
 }

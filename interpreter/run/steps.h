@@ -70,6 +70,10 @@ ALWAYS_INLINE int64_t signed_word(const instruction *in, uint64_t word) {
     return (int64_t)(word << in->spare_bits) >> in->spare_bits;
 }
 
+static inline bool is_index(const instruction *in) {
+    return in->opcode == PCF_OP_INDEX || in->opcode == PCF_OP_ELEMENT;
+}
+
 // What an `index` gives, if all is public.
 ALWAYS_INLINE bool step_address(const instruction *in, datum base, datum index, datum stride,
                                 datum *address) {
